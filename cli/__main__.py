@@ -1,0 +1,5 @@
+"""Lets `python -m acrostream.cli` stand in for the command."""
+
+from .main import main
+
+main()

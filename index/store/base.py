@@ -1,0 +1,66 @@
+"""What SQLite and Redis both offer: named tables of bytes, with atomic conditional writes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Self
+
+from ...schemas.errors import StoreError
+
+Slot = tuple[str, str]
+"""A table's name and a key in it."""
+
+Changes = Mapping[Slot, bytes | None]
+"""Values by slot, where None stands for absent."""
+
+FORMAT_VERSION = 1
+
+
+class Store(ABC):
+    """Safe to share between threads.
+
+    Any method may raise StoreUnavailableError, which means "retry later". After one from
+    `write`, the write may or may not have happened, but never in part.
+    """
+
+    @abstractmethod
+    def get_many(self, table: str, keys: Sequence[str]) -> list[bytes | None]:
+        """Read keys of one table in one round trip."""
+
+    @abstractmethod
+    def write(self, changes: Changes, *, expected: Changes | None = None) -> bool:
+        """Apply all changes, or none and return False if a slot differs from `expected`."""
+
+    @abstractmethod
+    def items(self, table: str) -> Iterator[tuple[str, bytes]]:
+        """Yield once each key that is present throughout the iteration, in no set order."""
+
+    @abstractmethod
+    def count(self, table: str) -> int:
+        """Return the number of keys in a table."""
+
+    @abstractmethod
+    def tables(self) -> list[str]:
+        """Return the names of the tables that hold anything, sorted."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Release connections."""
+
+    def get(self, table: str, key: str) -> bytes | None:
+        """Read one key."""
+        return self.get_many(table, [key])[0]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def refuse_newer_format(version: int, place: str) -> None:
+    """Stop before touching a store that a later release wrote."""
+    if version > FORMAT_VERSION:
+        raise StoreError(
+            f"the store {place} has format {version}, and this release reads up to "
+            f"{FORMAT_VERSION}; upgrade acrostream. The store was not changed."
+        )

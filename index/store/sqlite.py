@@ -1,0 +1,118 @@
+"""The embedded store: one SQLite file."""
+
+import sqlite3
+import threading
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from ...schemas.errors import StoreError, StoreUnavailableError
+from .base import FORMAT_VERSION, Changes, Store, refuse_newer_format
+
+_PAGE = 1000
+_APPLICATION_ID = int.from_bytes(b"acro")
+_SCHEMA = """CREATE TABLE IF NOT EXISTS slots (
+    namespace TEXT, name TEXT, key TEXT, value BLOB NOT NULL, PRIMARY KEY (namespace, name, key))"""
+_IN_TABLE = "FROM slots WHERE namespace = ? AND name = ?"
+
+
+class SqliteStore(Store):
+    """A store in a file that several processes may share."""
+
+    def __init__(self, path: Path, *, namespace: str = "", timeout: float = 10) -> None:
+        self._path = path
+        self._namespace = namespace
+        self._lock = threading.Lock()
+        with self._guarded():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # It may come to hold customers, so only its owner reads a new one.
+            if not path.exists():
+                path.touch(mode=0o600)
+            self._db = sqlite3.connect(
+                path, timeout=timeout, isolation_level=None, check_same_thread=False
+            )
+            try:
+                self._prepare()
+            except BaseException:
+                self._db.close()
+                raise
+
+    def _prepare(self) -> None:
+        application, version, objects = self._db.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master)"
+            " FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+        if application != _APPLICATION_ID and objects:
+            raise StoreError(f"{self._path} is another program's database, not an acrostream store")
+        refuse_newer_format(version, str(self._path))
+        self._db.execute("PRAGMA secure_delete = ON")
+        if not objects:
+            self._db.executescript(
+                f"BEGIN IMMEDIATE; {_SCHEMA}; PRAGMA application_id = {_APPLICATION_ID};"
+                f" PRAGMA user_version = {FORMAT_VERSION}; COMMIT"
+            )
+
+    @contextmanager
+    def _guarded(self) -> Generator[None]:
+        try:
+            with self._lock:
+                yield
+        except sqlite3.Error as error:
+            name: str = getattr(error, "sqlite_errorname", "")
+            passing = name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL"))
+            kind = StoreUnavailableError if passing else StoreError
+            raise kind(f"cannot use the store {self._path}: {error}") from None
+        except OSError as error:
+            raise StoreError(f"cannot use the store {self._path}: {error.strerror}") from None
+
+    def _value(self, table: str, key: str) -> bytes | None:
+        row = self._db.execute(
+            f"SELECT value {_IN_TABLE} AND key = ?", (self._namespace, table, key)
+        ).fetchone()
+        return row[0] if row else None
+
+    def get_many(self, table: str, keys: Sequence[str]) -> list[bytes | None]:
+        with self._guarded(), self._db:
+            self._db.execute("BEGIN")
+            return [self._value(table, key) for key in keys]
+
+    def write(self, changes: Changes, *, expected: Changes | None = None) -> bool:
+        with self._guarded(), self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            if any(self._value(*slot) != value for slot, value in (expected or {}).items()):
+                return False
+            for slot, value in changes.items():
+                if value is None:
+                    self._db.execute(f"DELETE {_IN_TABLE} AND key = ?", (self._namespace, *slot))
+                else:
+                    self._db.execute(
+                        "REPLACE INTO slots VALUES (?, ?, ?, ?)", (self._namespace, *slot, value)
+                    )
+            return True
+
+    def items(self, table: str) -> Iterator[tuple[str, bytes]]:
+        comparison, last = ">=", ""
+        while True:
+            with self._guarded():
+                page = self._db.execute(
+                    f"SELECT key, value {_IN_TABLE} AND key {comparison} ? ORDER BY key LIMIT ?",
+                    (self._namespace, table, last, _PAGE),
+                ).fetchall()
+            yield from page
+            if len(page) < _PAGE:
+                return
+            comparison, last = ">", page[-1][0]
+
+    def count(self, table: str) -> int:
+        with self._guarded():
+            query = f"SELECT count(*) {_IN_TABLE}"
+            return self._db.execute(query, (self._namespace, table)).fetchone()[0]
+
+    def tables(self) -> list[str]:
+        with self._guarded():
+            query = "SELECT DISTINCT name FROM slots WHERE namespace = ? ORDER BY name"
+            return [name for (name,) in self._db.execute(query, (self._namespace,))]
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()

@@ -1,0 +1,1 @@
+"""Pure computation: no store and no broker."""

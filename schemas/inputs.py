@@ -1,0 +1,157 @@
+"""What comes in: customer records and documents."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self, cast
+
+import orjson
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from . import limits
+from .errors import InputError, describe_invalid
+
+PartyType = Literal["person", "organization", "vessel", "aircraft"]
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def _whole_characters(value: object) -> object:
+    if isinstance(value, str) and not value.isascii() and _SURROGATE.search(value):
+        raise ValueError("holds a lone surrogate, which is not a character")
+    return value
+
+
+def _integer_as_text(value: object) -> object:
+    return str(value) if type(value) is int else _whole_characters(value)
+
+
+def _one_or_many(value: object) -> object:
+    if value is None or value == "":
+        return []
+    return [value] if type(value) in (str, int, dict) else value
+
+
+def _nests_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    container = cast("dict[str, object] | list[object]", value)
+    children = container.values() if isinstance(container, dict) else container
+    return levels == 0 or any(_nests_deeper(child, levels - 1) for child in children)
+
+
+def _bounded_json(value: dict[str, Any]) -> dict[str, Any]:
+    if _nests_deeper(value, limits.MAX_NESTING):
+        raise ValueError(f"nests deeper than the limit of {limits.MAX_NESTING} levels")
+    try:
+        size = len(orjson.dumps(value))
+    except orjson.JSONEncodeError as error:
+        raise ValueError(f"cannot be written as JSON ({error})") from None
+    if size > limits.MAX_METADATA_BYTES:
+        raise ValueError(f"is over the limit of {limits.MAX_METADATA_BYTES} bytes")
+    return value
+
+
+def _document_sized(value: str) -> str:
+    if len(value.encode()) > limits.MAX_DOCUMENT_BYTES:
+        raise ValueError(f"is over the limit of {limits.MAX_DOCUMENT_BYTES} bytes")
+    return value
+
+
+def _none_as_empty(value: object) -> object:
+    return {} if value is None else value
+
+
+Id = Annotated[
+    str,
+    Field(min_length=1, max_length=limits.MAX_ID_CHARS),
+    BeforeValidator(_integer_as_text, json_schema_input_type=str | int),
+]
+Name = Annotated[str, Field(max_length=limits.MAX_NAME_CHARS), BeforeValidator(_whole_characters)]
+Value = Annotated[str, Field(max_length=limits.MAX_NAME_CHARS), BeforeValidator(_integer_as_text)]
+Values = Annotated[
+    list[Value],
+    Field(max_length=limits.MAX_FIELD_VALUES),
+    BeforeValidator(_one_or_many, json_schema_input_type=str | list[str] | None),
+]
+Body = Annotated[str, BeforeValidator(_whole_characters), AfterValidator(_document_sized)]
+Metadata = Annotated[
+    dict[str, Any],
+    BeforeValidator(_none_as_empty, json_schema_input_type=dict[str, Any] | None),
+    AfterValidator(_bounded_json),
+]
+
+
+class Input(BaseModel):
+    """Unknown fields are ignored, so producers may send whole rows."""
+
+    model_config = ConfigDict(extra="ignore", hide_input_in_errors=True)
+
+    @classmethod
+    def parse(cls, value: "Self | Mapping[str, Any]") -> Self:
+        """Validate a plain mapping, raising InputError with the fields at fault."""
+        try:
+            return cls.model_validate(value)
+        except ValidationError as error:
+            raise InputError(describe_invalid(error)) from None
+
+
+class Identifier(Input):
+    """A passport, registration, tax, vessel or similar number."""
+
+    value: Value
+    kind: Value | None = None
+    country: Value | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_value(cls, given: object) -> object:
+        return {"value": given} if isinstance(given, str | int) else given
+
+
+class CustomerRecord(Input):
+    """A party to screen."""
+
+    id: Id
+    name: Name
+    type: PartyType | None = None
+    aliases: Annotated[
+        list[Name],
+        Field(max_length=limits.MAX_ALIASES),
+        BeforeValidator(_one_or_many, json_schema_input_type=str | list[str] | None),
+    ] = Field(default_factory=list[str])
+    country: Values = Field(default_factory=list[str])
+    birth_date: Values = Field(default_factory=list[str])
+    identifiers: Annotated[
+        list[Identifier],
+        Field(max_length=limits.MAX_FIELD_VALUES),
+        BeforeValidator(
+            _one_or_many, json_schema_input_type=str | Identifier | list[str | Identifier] | None
+        ),
+    ] = Field(default_factory=list[Identifier])
+    monitor: bool = False
+    metadata: Metadata = Field(default_factory=dict[str, Any])
+
+
+class Document(Input):
+    """A text or HTML page whose acronyms are to be expanded."""
+
+    id: Id
+    text: Body | None = None
+    html: Body | None = None
+    url: Annotated[str, Field(max_length=limits.MAX_URL_CHARS)] | None = None
+    language: Value | None = None
+    metadata: Metadata = Field(default_factory=dict[str, Any])
+
+    @model_validator(mode="after")
+    def _one_body(self) -> Self:
+        if (self.text is None) == (self.html is None):
+            raise ValueError("needs exactly one of text and html")
+        return self

@@ -1,0 +1,1 @@
+"""Settings from ACROSTREAM_* variables, one module for each part of the product."""

@@ -1,0 +1,63 @@
+"""How settings are read, and the ones that every part shares."""
+
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from ..errors import SettingsError
+
+PREFIX = "ACROSTREAM_"
+
+
+class EnvSettings(BaseSettings):
+    """A group of settings; field `x` is the variable ACROSTREAM_X."""
+
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX, env_ignore_empty=True, hide_input_in_errors=True, frozen=True
+    )
+
+    @classmethod
+    def load(cls, **overrides: Any) -> Self:
+        """Read the environment. Overrides that are not None take its place."""
+        try:
+            return cls(**{name: value for name, value in overrides.items() if value is not None})
+        except ValidationError as error:
+            problems = [
+                (f"{PREFIX}{str(problem['loc'][0]).upper()}: " if problem["loc"] else "")
+                + problem["msg"].removeprefix("Value error, ")
+                for problem in error.errors()
+            ]
+            raise SettingsError("; ".join(problems)) from None
+
+
+class CommonSettings(EnvSettings):
+    """Settings that screening, expansion and the services all use."""
+
+    namespace: str = Field(
+        default="",
+        pattern=r"^[A-Za-z0-9_-]*$",
+        description="`x` puts `x.` before topics, consumer groups and store keys.",
+    )
+    device: str = Field(default="auto", description="`auto`, `cpu`, `cuda` or `cuda:N`.")
+    model: Path | None = Field(
+        default=None, description="Folder of a trained CLSL model, in place of the shipped one."
+    )
+    host: str = Field(default="127.0.0.1", description="Address that servers listen on.")
+
+    def qualified(self, name: str) -> str:
+        """Put the namespace before a topic, group or key."""
+        return f"{self.namespace}.{name}" if self.namespace else name
+
+
+def read_secret(value: SecretStr | None, file: Path | None) -> str | None:
+    """Return a secret given outright or by its `…_FILE` setting, which wins."""
+    if file is None:
+        return value.get_secret_value() if value else None
+    try:
+        return file.read_text(encoding="utf-8").rstrip("\r\n")
+    except OSError as error:
+        raise SettingsError(f"cannot read the secret file {file}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise SettingsError(f"the secret file {file} is not UTF-8 text") from None

@@ -1,0 +1,1 @@
+"""Faust apps and agents, delivery and metrics."""

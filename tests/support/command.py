@@ -1,0 +1,36 @@
+"""Run the acrostream command inside the test process, which spares an import of torch each time."""
+
+import io
+import json
+import sys
+from dataclasses import dataclass
+from unittest import mock
+
+from acrostream.cli.main import main
+
+
+@dataclass
+class Outcome:
+    status: int
+    stdout: str
+    stderr: str
+
+    @property
+    def rows(self):
+        return [json.loads(line) for line in self.stdout.split("\n") if line]
+
+
+def run(*arguments, stdin=b""):
+    def stream(content=b""):
+        buffer = io.BufferedReader(io.BytesIO(content)) if content else io.BytesIO()
+        return io.TextIOWrapper(buffer, encoding="utf-8", newline="", write_through=True)
+
+    out, err = stream(), stream()
+    argv = ["acrostream", *map(str, arguments)]
+    status = 0
+    with mock.patch.multiple(sys, argv=argv, stdin=stream(stdin), stdout=out, stderr=err):
+        try:
+            main()
+        except SystemExit as stop:
+            status = stop.code or 0
+    return Outcome(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
