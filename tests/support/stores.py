@@ -1,32 +1,22 @@
 """Fixtures that run a test against both kinds of store."""
 
-import socket
-import subprocess
-import time
+import os
 import uuid
 
 import pytest
-import redis
 
 from acrostream.index.store import open_store
+from deploy.services import RedisServer
 
 
 @pytest.fixture(scope="session")
 def redis_url(tmp_path_factory):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    server = subprocess.Popen(command, cwd=tmp_path_factory.mktemp("redis"), stdout=-3)
-    url = f"redis://127.0.0.1:{port}/0"
-    for _ in range(200):
-        try:
-            redis.Redis.from_url(url).ping()
-            break
-        except redis.ConnectionError:
-            time.sleep(0.05)
-    yield url
-    server.terminate()
-    server.wait()
+    """The Redis that tests share: the one in ACROSTREAM_TEST_REDIS, or else our own."""
+    if named := os.environ.get("ACROSTREAM_TEST_REDIS"):
+        yield named
+    else:
+        with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+            yield server.url
 
 
 @pytest.fixture(params=["sqlite", pytest.param("redis", marks=pytest.mark.services)])

@@ -1,0 +1,1 @@
+"""What runs acrostream: local servers, dashboards, images and manifests. Not installed."""

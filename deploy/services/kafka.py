@@ -1,0 +1,126 @@
+"""One Apache Kafka node in KRaft mode, run from its Maven artefacts."""
+
+import base64
+import hashlib
+import re
+import shutil
+import tempfile
+import uuid
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from .programs import Package, download_cache, find_program, run, say
+from .server import Server, free_port
+
+_POM = Path(__file__).with_name("pom.xml")
+_COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
+_JVM_OPTIONS = (
+    "-Xmx512m",
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-Djava.net.preferIPv4Stack=true",
+    "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+    "-Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info",
+    "-Dorg.slf4j.simpleLogger.showDateTime=true",
+)
+_SINGLE_NODE = {
+    "process.roles": "broker,controller",
+    "node.id": "1",
+    "controller.listener.names": "CONTROLLER",
+    "log.dirs": "data",
+    "group.initial.rebalance.delay.ms": "0",
+    "group.min.session.timeout.ms": "1000",
+    "offsets.topic.num.partitions": "1",
+    "offsets.topic.replication.factor": "1",
+    "transaction.state.log.num.partitions": "1",
+    "transaction.state.log.replication.factor": "1",
+    "transaction.state.log.min.isr": "1",
+    "log.cleaner.dedupe.buffer.size": str(8 * 1024**2),
+    "log.index.size.max.bytes": str(1024**2),
+    # After a crash, the node must wait for its own old session to end.
+    "broker.session.timeout.ms": "4000",
+    "broker.heartbeat.interval.ms": "500",
+}
+
+
+def _is_java_17(program: Path) -> bool:
+    version = re.search(r'version "(\d+)', run([program, "-version"]))
+    return bool(version and int(version[1]) >= 17)
+
+
+_JAVA = Package("java", "openjdk=17", "default-jre-headless", _is_java_17)
+_MAVEN = Package("mvn", "maven", "maven")
+
+
+def _kafka_jars(java: Path) -> Path:
+    name = f"kafka-{hashlib.sha256(_POM.read_bytes()).hexdigest()[:12]}"
+    with download_cache() as cache:
+        if (cache / name).is_dir():
+            return cache / name
+    maven = find_program(_MAVEN)
+    settings = run([java, "-XshowSettings:properties", "-version"])
+    java_home = re.findall(r"java\.home = (.+)", settings)[0]
+    with download_cache() as cache, tempfile.TemporaryDirectory(dir=cache) as scratch:
+        if not (cache / name).is_dir():
+            say(f"Fetching Apache Kafka with Maven into {cache / name}")
+            shutil.copy(_POM, scratch)
+            options = [f"-Dmaven.repo.local={scratch}/repository", "-DoutputDirectory=jars"]
+            run(
+                [maven, "--batch-mode", "--quiet", *options, "-DincludeScope=runtime", _COPY_JARS],
+                cwd=Path(scratch),
+                env={"JAVA_HOME": java_home},
+            )
+            Path(scratch, "jars").rename(cache / name)
+        return cache / name
+
+
+class KafkaServer(Server):
+    """A broker on loopback.
+
+    `listeners` adds ports by protocol, such as `{"SASL_SSL": 9094}`, `properties` are further
+    broker settings, and `format_options` go to Kafka's storage tool on the first start.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        *,
+        port: int | None = None,
+        listeners: Mapping[str, int] | None = None,
+        properties: Mapping[str, str] | None = None,
+        format_options: Sequence[str] = (),
+    ) -> None:
+        super().__init__(folder)
+        self.port = port or free_port()
+        self.address = f"127.0.0.1:{self.port}"
+        self.listeners = {"PLAINTEXT": self.port, **(listeners or {})}
+        self._properties = properties or {}
+        self._format_options = format_options
+
+    def prepare(self) -> list[str]:
+        self._write_properties()
+        program = find_program(_JAVA)
+        java = [str(program), *_JVM_OPTIONS, "-cp", str(_kafka_jars(program) / "*")]
+        if not (self.folder / "data" / "meta.properties").exists():
+            cluster = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
+            tool = ["kafka.tools.StorageTool", "format", "--config", "server.properties"]
+            run([*java, *tool, f"--cluster-id={cluster}", *self._format_options], cwd=self.folder)
+        return [*java, "kafka.Kafka", "server.properties"]
+
+    def _write_properties(self) -> None:
+        controller = f"127.0.0.1:{free_port()}"
+        public = ",".join(f"{name}://127.0.0.1:{port}" for name, port in self.listeners.items())
+        protocols = [f"{name}:{name}" for name in self.listeners]
+        properties = {
+            **_SINGLE_NODE,
+            "controller.quorum.voters": f"1@{controller}",
+            "listeners": f"{public},CONTROLLER://{controller}",
+            "advertised.listeners": public,
+            "listener.security.protocol.map": ",".join([*protocols, "CONTROLLER:PLAINTEXT"]),
+            **self._properties,
+        }
+        lines = [f"{name}={value}\n" for name, value in properties.items()]
+        (self.folder / "server.properties").write_text("".join(lines))
+
+    def is_ready(self, log: str) -> bool:
+        return "Kafka Server started" in log
