@@ -1,0 +1,91 @@
+"""Find legal forms ("Ltd", "S.A. de C.V.", "ООО") in names, however they are punctuated."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from .word_lists import read_groups
+from .words import split_words
+
+LEGAL_FORMS_FILE = Path(__file__).with_name("data") / "legal_forms.txt"
+
+# Words this long are recognised by their consonants, as their transliterations vary endlessly.
+_LOOSE_LETTERS = 9
+_UNSTABLE = re.compile(r"(?<!^)[AEIOUYJH]")
+_REPEATS = re.compile(r"(.)\1+")
+
+
+class LegalForm(NamedTuple):
+    """Words `first` up to `stop` of a name spell the form that the data file calls `label`."""
+
+    first: int
+    stop: int
+    label: str
+
+
+def _consonants(word: str) -> str:
+    return _REPEATS.sub(r"\1", _UNSTABLE.sub("", word.replace("SHCH", "SCH")))
+
+
+def _read() -> tuple[dict[str, str], dict[str, str]]:
+    labels: dict[str, str] = {}
+    spellings: dict[str, str] = {}
+    for group in read_groups(LEGAL_FORMS_FILE):
+        for form in group:
+            words = [
+                spellings.setdefault(_consonants(word), word)
+                if len(word) >= _LOOSE_LETTERS
+                else word
+                for word, _, _ in split_words(form)
+            ]
+            labels.setdefault("".join(words), group[0].upper())
+    return labels, spellings
+
+
+_LABELS, _SPELLINGS = _read()
+_BEGINNINGS = frozenset(form[:size] for form in _LABELS for size in range(1, len(form) + 1))
+
+
+@lru_cache(maxsize=65_536)
+def _standard(word: str) -> str:
+    return _SPELLINGS.get(_consonants(word), word)
+
+
+def find_legal_forms(words: Sequence[str]) -> list[LegalForm]:
+    """Return the longest forms, left to right, among words from `split_words`."""
+    forms: list[LegalForm] = []
+    standard = [word if len(word) < _LOOSE_LETTERS else _standard(word) for word in words]
+    reached = 0
+    for first, joined in enumerate(standard):
+        if first < reached or joined not in _BEGINNINGS:
+            continue
+        longest, stop = None, first + 1
+        while joined in _BEGINNINGS:
+            if joined in _LABELS and not _among_initials(words, first, stop, reached):
+                longest = LegalForm(first, stop, _LABELS[joined])
+            if stop == len(words):
+                break
+            joined += standard[stop]
+            stop += 1
+        if longest:
+            forms.append(longest)
+            reached = longest.stop
+    return forms
+
+
+def _among_initials(words: Sequence[str], first: int, stop: int, reached: int) -> bool:
+    """The S and A of `U.S.A. Trading` or `S.A.B.I.C.` are no legal form."""
+    if len(words[first]) > 1 or len(words[stop - 1]) > 1:
+        return False
+    if stop < len(words):
+        return len(words[stop]) == 1 or (first > reached and len(words[first - 1]) == 1)
+    return first <= 2 and stop - first == 2 and all(len(word) == 1 for word in words) and first > 0
+
+
+def legal_form_spans(text: str) -> list[tuple[int, int]]:
+    """Return the start and end of each legal form, as code-point offsets."""
+    tokens = split_words(text)
+    forms = find_legal_forms([word for word, _, _ in tokens])
+    return [(tokens[form.first][1], tokens[form.stop - 1][2]) for form in forms]

@@ -1,0 +1,72 @@
+"""Split a name into upper-case ASCII words that remember where they stood."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from anyascii import anyascii
+
+Token = tuple[str, int, int]
+"""A word, and its start and end as code-point offsets into the original text."""
+
+_APOSTROPHES = "'`´‘’ʹʻʼʽʾʿˈ′"
+_ASCII_WORD = re.compile(r"[A-Z0-9]+(?:['`]+[A-Z0-9]+)*|&")
+_SYLLABLE_SCRIPTS = ("CJK", "HANGUL SYLLABLE")
+# Stand-ins for "this character ends a word" and "this character is a word by itself".
+_BREAK, _ALONE = " ", "\n"
+
+
+@lru_cache(maxsize=65_536)
+def _romanise(character: str) -> str:
+    kind = unicodedata.category(character)
+    name = unicodedata.name(character, "")
+    invisible = kind == "Cf" or "FILLER" in name or (kind == "Cc" and not character.isspace())
+    if invisible or character in _APOSTROPHES:
+        return ""
+    plain = anyascii(character).upper()
+    if plain == "&":
+        return _ALONE + plain
+    if kind[0] not in "LNM" and "LATIN" not in name:
+        return _BREAK
+    letters = "".join(filter(str.isalnum, plain))
+    return _ALONE + letters if letters and name.startswith(_SYLLABLE_SCRIPTS) else letters
+
+
+def split_words(text: str) -> list[Token]:
+    """Transliterate and split. Apostrophes, marks and invisible characters do not end a word."""
+    if text.isascii() and text.isprintable():
+        return [
+            (word if word.isalnum() else word.replace("'", "").replace("`", ""), *found.span())
+            for found in _ASCII_WORD.finditer(text.upper())
+            for word in (found.group(),)
+        ]
+    tokens: list[Token] = []
+    word, start, end = "", 0, 0
+    for offset, character in _composed(text):
+        piece = _romanise(character)
+        if piece.startswith((_BREAK, _ALONE)):
+            if word:
+                tokens.append((word, start, end))
+            if piece != _BREAK:
+                tokens.append((piece[1:], offset, offset + 1))
+            word = ""
+        elif piece:
+            start = start if word else offset
+            word, end = word + piece, offset + 1
+        elif word and character.isalpha():
+            end = offset + 1
+    return [*tokens, (word, start, end)] if word else tokens
+
+
+def _composed(text: str) -> list[tuple[int, str]]:
+    """Pair characters with offsets, so that `й` reads the same whether it is one point or two."""
+    if unicodedata.is_normalized("NFC", text):
+        return list(enumerate(text))
+    characters: list[tuple[int, str]] = []
+    for offset, character in enumerate(text):
+        joined = unicodedata.normalize("NFC", characters[-1][1] + character) if characters else ""
+        if len(joined) == 1:
+            characters[-1] = (characters[-1][0], joined)
+        else:
+            characters.append((offset, character))
+    return characters
