@@ -49,3 +49,15 @@ def fold(text: str) -> Folded:
 def is_significant(character: str) -> bool:
     """Say whether a short form's character gets a position: letters, digits and `&` do."""
     return character.isalnum() or character == "&"
+
+
+def romanise(folded: Folded) -> Folded:
+    """Spell folded text in Latin letters; one letter may become several, or none."""
+    pieces = [anyascii(character).upper() for character in folded.text]
+    # Hard and soft signs come out as apostrophes, which would split their word.
+    pieces = [
+        piece.replace("'", "") if character.isalpha() else piece
+        for character, piece in zip(folded.text, pieces, strict=True)
+    ]
+    origins = [origin for origin, piece in zip(folded.origins, pieces, strict=True) for _ in piece]
+    return Folded("".join(pieces), origins)

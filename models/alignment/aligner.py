@@ -1,0 +1,130 @@
+"""Align short forms with long forms by any of the paper's methods."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ...schemas.errors import SettingsError
+from ...schemas.events import content_hash
+from ..text.folding import fold
+from .beam import beam_search
+from .devices import resolve_device
+from .exact import decode_exactly, paths
+from .heuristics import RULES
+from .judge import Judge, Search
+from .letters import letters_of
+from .model import Model, Scorer, shipped_model
+from .options import BEAM_WIDTH, DECAY, DECODERS, DELIMITERS, METHODS, OBJECTIVES
+from .packing import pack
+from .pairs import NO_ALIGNMENT, Alignment, check_pair
+from .pda import pda_lattice
+from .readings import COSTS, SYMBOLS_FILE
+from .scored_forms import ScoredForms
+
+_PAIRS_AT_ONCE = 4096
+
+
+class Aligner:
+    """Says whether a short form stands for a long form, and by which letters.
+
+    Only `clsl` weighs a pair and reads it loosely. The other methods are the paper's baselines:
+    a pair that they can align is a match, with score 1.
+
+    Args:
+        method: One of METHODS.
+        model: Folder written by `acrostream train`; by default the shipped compact model.
+        device: `auto`, `cpu`, `cuda` or `cuda:N`.
+        decoder: `exact` or `beam`; by default exact, unless a beam width is given.
+        beam_width: States that the beam keeps after each letter.
+        objective: For `clsl`: the `likelihood` of the whole choice, or the paper's `sum`.
+        decay: For `pda`: how fast weights fall within a word.
+        delimiters: For the baselines: the characters that end a word.
+        loose: For `clsl`: try symbols, plurals, legal forms, scripts and word order.
+    """
+
+    def __init__(
+        self,
+        *,
+        method: str = "clsl",
+        model: str | Path | None = None,
+        device: str = "auto",
+        decoder: str | None = None,
+        beam_width: int | None = None,
+        objective: str = "likelihood",
+        decay: float = DECAY,
+        delimiters: str = DELIMITERS,
+        loose: bool = True,
+    ) -> None:
+        decoder = decoder or ("exact" if beam_width is None else "beam")
+        for kind, name, names in (
+            ("method", method, METHODS),
+            ("decoder", decoder, DECODERS),
+            ("objective", objective, OBJECTIVES),
+        ):
+            if name not in names:
+                raise SettingsError(f"no {kind} is called {name!r}; choose from {', '.join(names)}")
+        if beam_width is not None and (beam_width < 1 or decoder == "exact"):
+            raise SettingsError("a beam width must be at least 1, and needs the beam decoder")
+        if not 0 < decay < math.inf:
+            raise SettingsError("the decay rate must be a number above 0")
+        width = (beam_width or BEAM_WIDTH) if decoder == "beam" else None
+        self.method = method
+        self.device = resolve_device(device)
+        self._model = shipped_model() if model is None else Model.load(Path(model))
+        self._search = Search(width, objective == "sum", loose)
+        self._decay, self._delimiters = decay, fold(delimiters).text
+
+    @cached_property
+    def version(self) -> str:
+        """A hash of the weights, word list and options; scores are cached under it."""
+        options = [self.method, *self._search, self._decay, self._delimiters]
+        symbols = SYMBOLS_FILE.read_text(encoding="utf-8")
+        return content_hash(self._model.fingerprint(), options, COSTS, symbols)
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        return self._model.scorer(self.device)
+
+    @cached_property
+    def _judge(self) -> Judge:
+        return Judge(self._model, self._scorer, self.device, self._search)
+
+    def align(self, pairs: Sequence[tuple[str, str]]) -> list[Alignment]:
+        """Judge `(short, long)` pairs in order. Raises InputError if one is unfit to judge."""
+        for short, long in pairs:
+            check_pair(short, long)
+        align = self._judge.align if self.method == "clsl" else self._align_without_model
+        return [
+            alignment
+            for start in range(0, len(pairs), _PAIRS_AT_ONCE)
+            for alignment in align(pairs[start : start + _PAIRS_AT_ONCE])
+        ]
+
+    def score_long_forms(self, longs: Sequence[str]) -> ScoredForms:
+        """Run CLSL once over long forms that many short forms will be tried against."""
+        return ScoredForms(longs, self._scorer([fold(long).text for long in longs]))
+
+    def chance_log_probability(self, short: str) -> float:
+        """Return log P(this short form by chance), by this aligner's model."""
+        return self._model.chance.log_probability(letters_of(short).text)
+
+    def _align_without_model(self, pairs: Sequence[tuple[str, str]]) -> list[Alignment]:
+        letters = [letters_of(short) for short, _ in pairs]
+        longs = [fold(long) for _, long in pairs]
+        found = self._baseline([short.text for short in letters], [long.text for long in longs])
+        return [
+            NO_ALIGNMENT if path is None else Alignment(True, 1.0, short.positions(path, long))
+            for short, long, path in zip(letters, longs, found, strict=True)
+        ]
+
+    def _baseline(self, shorts: list[str], longs: list[str]) -> list[list[int] | None]:
+        if rule := RULES.get(self.method):
+            return [rule(*pair, self._delimiters) for pair in zip(shorts, longs, strict=True)]
+        lattice = pda_lattice(pack(longs), self._decay, self._delimiters)
+        if width := self._search.beam_width:
+            return [beam_search(lattice, short, row, width) for row, short in enumerate(shorts)]
+        packed = pack(shorts)
+        return paths(decode_exactly(lattice, packed, np.arange(len(longs), dtype=np.int32)), packed)

@@ -1,0 +1,1 @@
+"""Character encoders that give CLSL its logits."""

@@ -1,0 +1,79 @@
+"""Long forms with their CLSL scores, ready to be tried against any short form."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from numpy.typing import ArrayLike
+
+from ...schemas.errors import ModelError
+from ..text.folding import fold
+from .exact import decode_chosen, decode_exactly, paths
+from .lattice import OUTPUTS, likelihood_lattice
+from .letters import letters_of
+from .packing import Floats, Ints, pack
+
+_FORMAT_VERSION = 1
+
+
+class ScoredForms:
+    """Scores depend on the long form alone, so a list is scored once and stored."""
+
+    def __init__(self, longs: Sequence[str], logits: Floats) -> None:
+        self._longs = list(longs)
+        # Rounded as they are stored, so that cached and fresh scores give the same results.
+        self._logits = logits.astype(np.float16)
+        packed = pack([fold(long).text for long in self._longs])
+        if logits.shape != (len(packed.codes), OUTPUTS):
+            raise ModelError("the scores do not fit their long forms")
+        self._lattice = likelihood_lattice(packed, self._logits.astype(np.float32))
+
+    def __len__(self) -> int:
+        return len(self._longs)
+
+    def to_bytes(self) -> bytes:
+        """Write the texts and their scores."""
+        texts = pack(self._longs)._asdict()
+        version = np.array([_FORMAT_VERSION])
+        return safetensors.numpy.save({"format": version, "logits": self._logits, **texts})
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        """Read what `to_bytes` wrote; ModelError means that the scores must be computed again."""
+        try:
+            arrays = safetensors.numpy.load(data)
+            if arrays["format"][0] != _FORMAT_VERSION:
+                raise ModelError("the cached scores are in another release's format")
+            text = arrays["codes"].tobytes().decode("utf-32-le", "surrogatepass")
+            bounds: list[int] = arrays["bounds"].tolist()
+            logits = arrays["logits"]
+        except (safetensors.SafetensorError, KeyError, ValueError) as error:
+            raise ModelError(f"the cached scores are unreadable ({error})") from None
+        return cls([text[start:end] for start, end in pairwise(bounds)], logits)
+
+    def log_likelihoods(self, short: str, rows: ArrayLike | None = None) -> Floats:
+        """Return log P(these letters and no others | long form) for rows; -inf if none align."""
+        picked = np.ascontiguousarray(np.arange(len(self)) if rows is None else rows, np.int32)
+        return self._totals([short], np.zeros_like(picked), picked)
+
+    def pair_log_likelihoods(self, shorts: Sequence[str], rows: ArrayLike) -> Floats:
+        """Like `log_likelihoods`, with its own short form for each row."""
+        picked = np.ascontiguousarray(rows, np.int32)
+        if len(picked) != len(shorts):
+            raise ValueError("there must be one short form for each row")
+        return self._totals(shorts, np.arange(len(shorts), dtype=np.int32), picked)
+
+    def _totals(self, shorts: Sequence[str], chosen: Ints, rows: Ints) -> Floats:
+        packed = pack([letters_of(short).text for short in shorts])
+        decoded = decode_chosen(self._lattice, packed, chosen, rows, keep=False)
+        return decoded.total.astype(np.float32)
+
+    def positions(self, short: str, row: int) -> list[int] | None:
+        """Return the likeliest alignment, as offsets into the long form as it was given."""
+        letters = letters_of(short)
+        packed = pack([letters.text])
+        path = paths(decode_exactly(self._lattice, packed, np.array([row], np.int32)), packed)[0]
+        return None if path is None else letters.complete_positions(path, fold(self._longs[row]))

@@ -1,0 +1,1 @@
+"""Train a CLSL model from pairs of short and long forms."""

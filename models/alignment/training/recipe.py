@@ -1,0 +1,71 @@
+"""From labelled examples to a whole model: encoder, chance model and decision."""
+
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import torch
+
+from ....schemas.errors import InputError
+from ..chance import ChanceModel
+from ..encoders.catalogue import new_encoder
+from ..model import Model, make_scorer
+from ..packing import Floats
+from .decision import fit_calibrator
+from .loop import Batch, Epoch, Example, Schedule, fit
+
+FEWEST_EXAMPLES = 10
+_MOST_HELD_OUT = 5000
+
+
+def default_schedule(encoder: str) -> Schedule:
+    """The transformers follow the paper; the compact encoder learns from scratch."""
+    if encoder == "compact":
+        return Schedule(epochs=12, learning_rate=6e-3, batch_size=64)
+    return Schedule(epochs=20, learning_rate=5e-5, batch_size=16)
+
+
+def split(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
+    """Hold out a fifth, up to a cap. Ordering by hash keeps a long form's pairs together."""
+    ordered = sorted(examples, key=lambda example: zlib.crc32(example.long.encode()))
+    size = min(len(ordered) // 5, _MOST_HELD_OUT)
+    return ordered[size:], ordered[:size]
+
+
+def train_model(
+    examples: Sequence[Example],
+    schedule: Schedule,
+    *,
+    encoder: str = "compact",
+    base: str | None = None,
+    device: str = "cpu",
+    notes: dict[str, Any] | None = None,
+    track: Callable[[list[Batch], str], Iterable[Batch]] = lambda batches, _: batches,
+    on_epoch: Callable[[Epoch], None] = lambda _: None,
+) -> Model:
+    """Train. The same examples and seed give the same model on the same machine."""
+    if len(examples) < FEWEST_EXAMPLES:
+        raise InputError(f"training needs {FEWEST_EXAMPLES} labelled pairs; got {len(examples)}")
+    training, held_out = split(examples)
+    torch.manual_seed(schedule.seed)
+    network = new_encoder(encoder, base).to(device)
+    losses: list[float] = []
+    for epoch in fit(network, training, held_out, schedule, track):
+        losses.append(round(epoch.validation_loss, 4))
+        on_epoch(epoch)
+    weights: dict[str, Floats] = {
+        name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()
+    }
+    shorts = [example.short for example in training]
+    chance = ChanceModel.fit(shorts)
+    scorer = make_scorer(encoder, network.settings, weights, device)
+    calibrator = fit_calibrator(scorer, chance, held_out, shorts, schedule.seed)
+    record = {
+        **(notes or {}),
+        **asdict(schedule),
+        "training_pairs": len(training),
+        "validation_pairs": len(held_out),
+        "validation_losses": losses,
+    }
+    return Model(encoder, network.settings, weights, chance, calibrator, record)
