@@ -1,1 +1,18 @@
 """The library API."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .expander import Expander
+
+__all__ = ["Expander"]
+
+# Imported on first use, so that each half of the product starts without loading the other.
+_MODULES = {"Expander": "expander"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f".{_MODULES[name]}", __name__), name)

@@ -17,8 +17,16 @@ class WatchlistHit(BaseModel):
     name: str
 
 
+class Candidate(BaseModel):
+    """An expansion that is possible, but too doubtful to give as the answer."""
+
+    long: str
+    confidence: float
+    watchlist_hits: list[WatchlistHit] = Field(default_factory=list[WatchlistHit])
+
+
 class Expansion(BaseModel):
-    """One acronym of a document. Offsets are code points of the document's text."""
+    """One acronym of a document. Offsets are code points of its `text` or `html`, as sent."""
 
     short: str
     long: str | None
@@ -28,6 +36,7 @@ class Expansion(BaseModel):
     definition: tuple[int, int] | None = None
     positions: list[int | None] | None = None
     watchlist_hits: list[WatchlistHit] = Field(default_factory=list[WatchlistHit])
+    candidates: list[Candidate] = Field(default_factory=list[Candidate])
 
 
 class ExpansionEvent(Event):

@@ -1,0 +1,1 @@
+"""The steps of expanding a batch of documents."""

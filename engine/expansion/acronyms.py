@@ -1,0 +1,120 @@
+"""The second step: gather a document's mentions into its acronyms."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from ...models.expansion.mentions import Mention
+from ...models.expansion.passage import Span
+from ...models.expansion.senses import Choices
+from ...models.expansion.short_forms import short_key, singular
+from ...schemas.expansions import ExpansionSource
+from .reading import Reading
+
+_EVERYDAY_CONFIDENCE = 0.95
+
+
+@dataclass
+class Acronym:
+    """One acronym on its way to becoming an expansion. Spans index the passage."""
+
+    short: str
+    mentions: list[Span] = field(default_factory=list[Span])
+    options: list[tuple[str, float]] = field(default_factory=list[tuple[str, float]])
+    """Long forms with their confidence, best first."""
+    source: ExpansionSource | None = None
+    definition: Span | None = None
+
+    def settle(self, long: str, confidence: float, source: ExpansionSource) -> None:
+        """Give it its one answer."""
+        self.options, self.source = [(long, confidence)], source
+
+
+def keys_to_look_up(reading: Reading, mentions: Iterable[Mention]) -> set[str]:
+    """Return the index keys that `gather` may ask about."""
+    keys: set[str] = set()
+    for mention in mentions:
+        if mention.form != "unit" and singular(mention.text) not in reading.definitions:
+            keys |= {short_key(mention.text), *keys_to_look_up(reading, mention.parts)}
+    return keys
+
+
+def gather(
+    reading: Reading, mentions: Iterable[Mention], known: Mapping[str, Choices]
+) -> list[Acronym]:
+    """Return a document's acronyms by first mention; the undefined ones have no source yet."""
+    defined = {
+        short: [
+            Acronym(
+                m.short,
+                [(m.at, m.at + len(m.short))],
+                [(m.long, m.confidence)],
+                "text",
+                m.long_span,
+            )
+            for m in meanings
+        ]
+        for short, meanings in reading.definitions.items()
+    }
+    undotted = {short.replace(".", ""): short for short in defined}
+    undefined: dict[tuple[str, bool], Acronym] = {}
+    for mention in _readings(mentions, reading, known):
+        short, span = singular(mention.text), (mention.start, mention.end)
+        if name := short if short in defined else undotted.get(short.replace(".", "")):
+            # A short form that is defined anew means the new thing from there on.
+            starts = [meaning.at for meaning in reading.definitions[name]]
+            owner = defined[name][max(0, bisect_right(starts, mention.start) - 1)]
+            if span != owner.mentions[0]:
+                owner.mentions.append(span)
+            continue
+        name = short.rstrip(".") if mention.form == "abbreviation" else short
+        group = (name, mention.form == "unit")
+        if group not in undefined:
+            undefined[group] = _undefined(mention, reading, known)
+        elif mention.text == short:
+            undefined[group].short = short
+        undefined[group].mentions.append(span)
+    acronyms = [*(acronym for group in defined.values() for acronym in group), *undefined.values()]
+    for acronym in acronyms:
+        acronym.mentions.sort()
+    return sorted(acronyms, key=lambda acronym: acronym.mentions[0])
+
+
+def _undefined(mention: Mention, reading: Reading, known: Mapping[str, Choices]) -> Acronym:
+    acronym = Acronym(mention.text)
+    if mention.form == "unit":
+        acronym.settle(reading.language.unit_names[mention.text], _EVERYDAY_CONFIDENCE, "index")
+    elif mention.form == "abbreviation" and not _users_know(mention, known):
+        names = reading.language.abbreviation_names
+        long = names.get(mention.text) or names[mention.text + "."]
+        acronym.settle(long, _EVERYDAY_CONFIDENCE, "index")
+    return acronym
+
+
+def _readings(
+    mentions: Iterable[Mention], reading: Reading, known: Mapping[str, Choices]
+) -> Iterator[Mention]:
+    """Choose between each compound and its parts, and drop the doubtful that nothing confirms."""
+    for mention in mentions:
+        if singular(mention.text) in reading.definitions:
+            yield mention
+            continue
+        parts = list(_readings(mention.parts, reading, known))
+        real = mention.form != "doubtful" or _users_know(mention, known)
+        if real and short_key(mention.text) in known:
+            yield mention
+        elif any(
+            singular(p.text) in reading.definitions or short_key(p.text) in known for p in parts
+        ):
+            yield from parts
+        elif real:
+            yield mention
+
+
+def _users_know(mention: Mention, known: Mapping[str, Choices]) -> bool:
+    """General dictionaries have an entry for nearly any string, so they confirm nothing."""
+    choices = known.get(short_key(mention.text))
+    short = singular(mention.text)
+    return choices is not None and any(
+        short in sense.shorts and sense.kinds != {"dictionary"} for sense in choices.senses
+    )

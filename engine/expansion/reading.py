@@ -1,0 +1,98 @@
+"""The first step: what each document says by itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from ...index.senses import Lesson
+from ...models.expansion.contexts import Contexts
+from ...models.expansion.extractors.base import Definition, Extractor
+from ...models.expansion.languages import Language, Languages
+from ...models.expansion.markup import Link, read_html
+from ...models.expansion.passage import Passage, Span
+from ...models.expansion.short_forms import short_key, singular
+from ...models.expansion.spellings import same_long
+from ...schemas.inputs import Document
+
+_MAX_MEANINGS = 8
+_MIN_TEACHING_CONFIDENCE = 0.5
+
+
+class Defined(NamedTuple):
+    """A definition in a passage."""
+
+    short: str
+    long: str
+    at: int
+    """Where the short form starts."""
+    long_span: Span
+    confidence: float
+
+
+@dataclass
+class Reading:
+    """A document with its text cleaned and its definitions found."""
+
+    document: Document
+    passage: Passage
+    language: Language
+    links: list[Link]
+    warnings: list[str]
+    definitions: dict[str, list[Defined]] = field(default_factory=dict[str, list[Defined]])
+    """The distinct meanings of each short form in the singular, in the order of the text."""
+
+    @cached_property
+    def contexts(self) -> Contexts:
+        """The parts of the text that stand for it."""
+        return Contexts(self.passage.text)
+
+    def define(self, definitions: Sequence[Definition]) -> None:
+        """Take an extractor's findings, keeping the first of each meaning."""
+        text = self.passage.text
+        for definition in sorted(definitions):
+            short = text[slice(*definition.short)]
+            long = " ".join(text[slice(*definition.long)].split())
+            if not long or not short_key(short):
+                continue
+            meanings = self.definitions.setdefault(singular(short), [])
+            if len(meanings) < _MAX_MEANINGS and not any(same_long(long, m.long) for m in meanings):
+                at, span = definition.short[0], definition.long
+                meanings.append(Defined(short, long, at, span, definition.confidence))
+
+    def lessons(self) -> list[Lesson]:
+        """Return what the document has to teach."""
+        return [
+            Lesson(found.short, found.long, self.contexts.around([found.at]), self.document.id)
+            for meanings in self.definitions.values()
+            for found in meanings
+            if found.confidence >= _MIN_TEACHING_CONFIDENCE
+        ]
+
+
+class Reader:
+    """Reads documents with one extractor."""
+
+    def __init__(self, extractor: Extractor, languages: Languages) -> None:
+        self.extractor, self.languages = extractor, languages
+
+    def open(self, document: Document) -> Reading:
+        """Clean a document's text and settle its language, without looking for definitions."""
+        if document.html is None:
+            passage, links = Passage.of(document.text or ""), list[Link]()
+        else:
+            passage, links = read_html(document.html)
+        named = self.languages.named(document.language) if document.language else None
+        language = named or self.languages.guess(passage.text)
+        warnings: list[str] = []
+        if document.language and not named:
+            warnings.append(f"the document's language has no file; it was read as {language.code}")
+        return Reading(document, passage, language, links, warnings)
+
+    def read(self, documents: Sequence[Document]) -> list[Reading]:
+        """Open documents and find their definitions."""
+        readings = [self.open(document) for document in documents]
+        found = self.extractor.extract_batch([(r.passage.text, r.language) for r in readings])
+        for reading, definitions in zip(readings, found, strict=True):
+            reading.define(definitions)
+        return readings

@@ -1,0 +1,1 @@
+"""Techniques that find the acronyms which a text defines."""

@@ -1,0 +1,1 @@
+"""Techniques that choose a sense, given vectors of its examples."""

@@ -1,0 +1,1 @@
+"""Techniques that turn a text into a vector."""

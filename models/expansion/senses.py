@@ -1,0 +1,41 @@
+"""The question that a disambiguator answers: which of these senses does this text mean?"""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+SenseKind = Literal["document", "glossary", "dictionary", "watchlist"]
+
+
+class Example(NamedTuple):
+    """A text that uses a sense. `key` names it in the index, and is None if it is not stored."""
+
+    text: str
+    key: str | None = None
+
+
+@dataclass(frozen=True)
+class Sense:
+    """One expansion of a short form, with what is known of its use."""
+
+    long: str
+    count: float
+    """How many documents or entries gave it; an estimate once that passes the examples kept."""
+    examples: tuple[Example, ...] = ()
+    shorts: frozenset[str] = frozenset()
+    """The short form as those sources wrote it, in the singular."""
+    kinds: frozenset[SenseKind] = frozenset()
+
+
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """The senses of one short form. A change makes a new object, so it can key a weak cache."""
+
+    senses: tuple[Sense, ...]
+
+
+class Question(NamedTuple):
+    """A short form, the text round it, and two or more senses to choose from."""
+
+    short: str
+    context: str
+    choices: Choices

@@ -1,0 +1,31 @@
+"""What a short form looks like, and which spellings are one short form."""
+
+import re
+
+from ..text.folding import fold
+
+_NOT_IN_KEY = re.compile(r"[^\w&+#/]|_")
+_ROMAN = re.compile("M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
+
+
+def singular(short: str) -> str:
+    """Drop a plural ending: `NGOs` and `NGO's` give `NGO`, while `AIDS` and `Cas` stay."""
+    stem = short[:-2] if short.endswith("'s") else short.removesuffix("s")
+    return stem if len(stem) > 1 and (stem[-1].isupper() or stem[-1].isdigit()) else short
+
+
+def short_key(short: str) -> str:
+    """Return what the index files a short form under: `u.s.`, `US` and `USs` share a key."""
+    return _NOT_IN_KEY.sub("", fold(singular(short.strip())).text)
+
+
+def looks_like_acronym(word: str) -> bool:
+    """Say whether typography alone marks a word: a capital that does not merely begin it."""
+    if len(word) < 2 or word.islower():
+        return False
+    return any(map(str.isupper, word[1:])) or (word[0].isupper() and any(map(str.isdigit, word)))
+
+
+def is_roman_numeral(word: str) -> bool:
+    """Say whether a word can be read as a Roman numeral, as `XIV` and also `CD` can."""
+    return bool(word and _ROMAN.fullmatch(word))
