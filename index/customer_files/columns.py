@@ -1,0 +1,161 @@
+"""What headings and cells mean, in customer files and in users' own lists."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from ...models.text.countries import country_code
+from ...models.text.dates import read_dates
+from ...schemas.inputs import PartyType
+from ..files import column_key
+
+NEEDS_NAME = "has a column such as `name`, `full name`, or `first name` and `last name`"
+
+_NAME_FIELDS = frozenset({"name", "loose_name", "last_name", "first_name"})
+_SEPARATOR = re.compile(r"[;|\r\n]")
+_FORMAT_HINT = re.compile(r"(?:yyyymmdd|ddmmyy(?:yy)?|mmddyy(?:yy)?|iso|optional|required)$")
+_AS_TEXT = re.compile(r'="(.*)"', re.DOTALL)
+
+
+class Column(NamedTuple):
+    """The field that a heading stands for. Of two columns for one field, the lower rank leads."""
+
+    field: str
+    rank: int
+
+
+@cache
+def _vocabulary() -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "data/columns.toml").read_text("utf-8"))
+
+
+@cache
+def _meanings(table: str) -> dict[str, Column]:
+    return {
+        column_key(word): Column(meaning, rank)
+        for meaning, words in _vocabulary()[table].items()
+        for rank, word in enumerate(words)
+    }
+
+
+@lru_cache(maxsize=4096)
+def column_of(key: str) -> Column | None:
+    """Return what a heading or a JSON key stands for."""
+    known = _meanings("fields")
+    plain = column_key(key.partition("#")[0])
+    for form in (plain, _FORMAT_HINT.sub("", plain.rstrip("0123456789"))):
+        if form in known:
+            return known[form]
+        for prefix in _vocabulary()["prefixes"]:
+            if column := known.get(form.removeprefix(prefix)):
+                return column
+    return None
+
+
+def header_score(keys: Sequence[str]) -> int:
+    """Count the known columns of a line that has one for the name."""
+    fields = [column.field for column in map(column_of, keys) if column]
+    if _NAME_FIELDS.isdisjoint(fields):
+        return 0
+    return 2 * len(set(fields)) - ("loose_name" in fields)
+
+
+def by_field(fields: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """Group a row's values by what they stand for, the leading column first."""
+    known = [(column, value) for key, value in fields.items() if (column := column_of(key))]
+    grouped: dict[str, list[Any]] = {}
+    for column, value in sorted(known, key=lambda pair: pair[0].rank):
+        grouped.setdefault(column.field, []).append(value)
+    return grouped
+
+
+def unwrap(cell: str) -> str:
+    """Undo `="007"`, by which exports keep a spreadsheet from dropping zeros."""
+    wrapped = _AS_TEXT.fullmatch(cell)
+    return wrapped[1] if wrapped else cell
+
+
+def is_absent(value: object) -> bool:
+    """Say whether a value is empty, or one of the usual words for that."""
+    if isinstance(value, str):
+        return not value.strip() or value.strip().lower() in _vocabulary()["values"]["absent"]
+    return value is None
+
+
+def names_of(grouped: Mapping[str, list[Any]]) -> list[str]:
+    """Return the names that a row's columns give, the main one first."""
+
+    def filled(*fields: str) -> list[str]:
+        values = [value for field in fields for value in grouped.get(field, [])]
+        return [value.strip() for value in values if isinstance(value, str) and value.strip()]
+
+    names = filled("name")
+    parts = filled("first_name", "middle_name", "last_name")
+    if parts and names and "last_name" not in grouped:
+        # Beside `Vorname` or `Prénom`, `Name` and `Nom` are the family name.
+        if parts[0].casefold() not in names[0].casefold().replace(",", " ").split():
+            return [" ".join([*parts, names[0]]), *(names if " " in names[0] else names[1:])]
+    elif parts and names and "first_name" not in grouped:
+        if parts[-1].casefold() not in names[0].casefold():
+            return [" ".join([names[0], *parts]), *(names if " " in names[0] else names[1:])]
+    elif parts:
+        names.append(" ".join(parts))
+    return list(dict.fromkeys(names)) or filled("loose_name")
+
+
+def split_cell(cell: str) -> list[str]:
+    """Split a cell that holds several values: by `;`, `|` or lines, or written as a list."""
+    if re.fullmatch(r"""\[\s*(?:["'].*["']\s*)?\]""", cell, re.DOTALL):
+        values = [
+            double or single for double, single in re.findall(r""""([^"]*)"|'([^']*)'""", cell)
+        ]
+    else:
+        values = _SEPARATOR.split(cell)
+    return [value.strip() for value in values if value.strip()]
+
+
+def split_countries(cell: str) -> list[str]:
+    """Also split `ru, ua` and `RU/UA`, but not `Korea, North`."""
+    found: list[str] = []
+    for value in split_cell(cell):
+        if is_absent(value) and value.upper() != "NA":
+            continue
+        parts = [part.strip() for part in re.split("[,/]", value)]
+        found += parts if not country_code(value) and all(map(country_code, parts)) else [value]
+    return found
+
+
+def split_dates(cell: str) -> list[str]:
+    """Also split `1971, 1973`, but not `March 9, 1971`."""
+    found: list[str] = []
+    for value in present(split_cell(cell)):
+        parts = [part.strip() for part in re.split(",| or ", value)]
+        found += parts if not read_dates(value) and all(map(read_dates, parts)) else [value]
+    return found
+
+
+def present(values: Iterable[str]) -> list[str]:
+    """Leave out the words for no value."""
+    return [value for value in values if not is_absent(value)]
+
+
+def party_type(text: str) -> PartyType | None:
+    """Read `Individual`, `company`, `Ship` and the like."""
+    known: dict[str, PartyType] = {
+        "person": "person",
+        "organization": "organization",
+        "vessel": "vessel",
+        "aircraft": "aircraft",
+    }
+    meaning = _meanings("types").get(column_key(text))
+    return known[meaning.field] if meaning else None
+
+
+def yes_or_no(text: str) -> bool | None:
+    """Read `TRUE`, `no`, `1` and the like."""
+    word = text.strip().lower().removesuffix(".0")
+    values = _vocabulary()["values"]
+    return True if word in values["yes"] else False if word in values["no"] else None

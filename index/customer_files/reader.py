@@ -1,0 +1,203 @@
+"""Turn a file's rows into customer records, refusing bad rows one by one."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, cast
+
+import orjson
+
+from ...models.text.countries import country_code
+from ...models.text.dates import read_dates
+from ...schemas.errors import InputError
+from ...schemas.inputs import CustomerRecord
+from ..files import Notify, RefusedRow, Row
+from ..files.json_rows import holds_json, json_rows
+from ..files.source import Source, open_source
+from ..files.tables import table_rows
+from . import columns
+from .habits import SAMPLE_ROWS, Habits, habits_of
+
+_ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+_FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NULL!|NUM!)")
+_LOST_LETTERS = re.compile(r"\?\?\?|\ufffd")
+
+
+def read_customers(
+    path: str | Path, *, notify: Notify | None = None
+) -> Iterator[CustomerRecord | RefusedRow]:
+    """Yield a record or a refusal for each row of a file or `-`, in order.
+
+    `notify` hears, once for each kind, what was assumed or left aside. A date or a country that
+    cannot be settled stays as written, for the screener to warn about.
+    """
+    with open_source(path, notify) as source:
+        is_json = holds_json(source)
+        rows = (
+            json_rows(source)
+            if is_json
+            else table_rows(source, columns.header_score, needs=columns.NEEDS_NAME)
+        )
+        sample = list(islice(rows, SAMPLE_ROWS))
+        if not sample:
+            source.notify("it holds no customers")
+        builder = _RecordBuilder(source, habits_of(sample), is_json)
+        for number, row in enumerate(chain(sample, rows), 1):
+            try:
+                yield row if isinstance(row, RefusedRow) else builder.record(row, number)
+            except InputError as error:
+                yield cast("Row", row).refused(str(error))
+
+
+class _RecordBuilder:
+    """Values of a type that no tidying applies to go on unchanged, for the schema to refuse."""
+
+    def __init__(self, source: Source, habits: Habits, is_json: bool) -> None:
+        self._source, self._habits, self._is_json = source, habits, is_json
+        self._told: set[str] = set()
+        self._line = 0
+
+    def record(self, row: Row, number: int) -> CustomerRecord:
+        self._line = row.line
+        fields = row.fields
+        if not self._is_json:
+            fields = {key: columns.unwrap(cell) for key, cell in fields.items()}
+            if number == 1:
+                self._tell_ignored(row)
+        grouped = columns.by_field(fields)
+        name, *other_names = self._names(grouped)
+        aliases = [*grouped.get("aliases", []), *grouped.get("weak_aliases", [])]
+        return CustomerRecord.parse(
+            {
+                "id": self._id(grouped.get("id", []), number),
+                "name": name,
+                "type": self._type(_first(grouped.get("type", []))),
+                "aliases": other_names + self._many(aliases, _split_values),
+                "country": [
+                    (country_code(value) or value) if isinstance(value, str) else value
+                    for value in self._many(grouped.get("country", []), columns.split_countries)
+                ],
+                "birth_date": [
+                    self._date(value)
+                    for value in self._many(grouped.get("birth_date", []), columns.split_dates)
+                ],
+                "identifiers": self._identifiers(grouped.get("identifiers", [])),
+                "monitor": _monitor(_first(grouped.get("monitor", []))),
+                "metadata": self._metadata(_first(grouped.get("metadata", []))),
+            }
+        )
+
+    def _tell(self, message: str) -> None:
+        if message not in self._told:
+            self._told.add(message)
+            self._source.notify(f"{message} (first on line {self._line})")
+
+    def _tell_ignored(self, row: Row) -> None:
+        ignored = [key for key in row.fields if key[0] != "#" and not columns.column_of(key)]
+        if ignored:
+            self._source.notify(f"columns that are not screened: {', '.join(ignored)}")
+
+    def _names(self, grouped: dict[str, list[Any]]) -> list[Any]:
+        given = grouped.get("name", [])
+        if self._is_json and given and given[0] is not None and not isinstance(given[0], str):
+            return given[:1]
+        names = columns.names_of(grouped)
+        if self._is_json and given and isinstance(given[0], str):
+            # Offsets in the evidence index the name as it was sent.
+            if not names or names[0] == given[0].strip():
+                return [given[0], *names[1:]]
+        elif not names:
+            raise InputError("name: is missing")
+        if _FORMULA_ERROR.fullmatch(names[0]):
+            raise InputError("name: is a spreadsheet's error value")
+        if _LOST_LETTERS.search(names[0]) and any(map(str.isalpha, names[0])):
+            raise InputError("name: lost letters when the file was saved; save it as UTF-8")
+        return names
+
+    def _id(self, values: list[Any], number: int) -> object:
+        if not self._habits.has_ids:
+            self._tell("there is no id column, so customers are numbered from 1")
+            return str(number)
+        value = next((value for value in values if value not in (None, "")), None)
+        if value is None:
+            raise InputError("id: is missing")
+        return _whole(value)
+
+    def _type(self, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        kind = columns.party_type(value)
+        if kind is None and not self._is_json:
+            self._tell("a type is not person, organization, vessel or aircraft, and is read as any")
+            return None
+        return kind or value
+
+    def _many(self, cells: list[Any], split: Callable[[str], list[str]]) -> list[Any]:
+        values: list[Any] = []
+        for cell in cells:
+            if isinstance(cell, str):
+                values += split(cell)
+            elif isinstance(cell, list):
+                values += [_whole(item) for item in cast("list[Any]", cell) if item is not None]
+            elif cell is not None:
+                values.append(_whole(cell))
+        return values
+
+    def _date(self, value: object) -> object:
+        if type(value) not in (str, int):
+            return value
+        readings = read_dates(str(value), order=self._habits.date_order)
+        if len(readings) == 1:
+            if len(read_dates(str(value))) > 1:
+                self._tell(f"dates are read {self._habits.date_order}, as the file shows")
+            return readings[0]
+        if readings:
+            self._tell("a birth date is ambiguous, so it is read both day-first and month-first")
+        else:
+            self._tell("a birth date cannot be read and is not used; write it as YYYY-MM-DD")
+        return value
+
+    def _identifiers(self, cells: list[Any]) -> list[Any]:
+        values = self._many([_json_cell(cell) for cell in cells], _split_values)
+        if any(isinstance(value, str) and _ROUNDED_NUMBER.fullmatch(value) for value in values):
+            self._tell("a spreadsheet rounded an identifier, so it cannot match; format it as text")
+        return values
+
+    def _metadata(self, value: object) -> object:
+        if self._is_json or not isinstance(value, str):
+            return value
+        parsed = _json_cell(value)
+        return cast("object", parsed) if isinstance(parsed, dict) else {"metadata": value}
+
+
+def _first(values: list[Any]) -> object:
+    return next((value for value in values if not columns.is_absent(value)), None)
+
+
+def _split_values(cell: str) -> list[str]:
+    return columns.present(columns.split_cell(cell))
+
+
+def _whole(value: object) -> object:
+    """A data frame with one empty cell writes the whole column as 17.0."""
+    exact = isinstance(value, float) and value.is_integer() and abs(value) < 1e15
+    return int(cast("float", value)) if exact else value
+
+
+def _json_cell(cell: object) -> object:
+    if isinstance(cell, str) and cell.startswith(("{", "[")):
+        try:
+            return orjson.loads(cell)
+        except orjson.JSONDecodeError:
+            return cell
+    return cell
+
+
+def _monitor(value: object) -> object:
+    if not isinstance(value, str):
+        return False if value is None else value
+    answer = columns.yes_or_no(value)
+    if answer is None:
+        raise InputError("monitor: is neither yes nor no")
+    return answer

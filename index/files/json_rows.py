@@ -1,0 +1,159 @@
+"""Read objects from JSON Lines, a JSON array, or indented objects one after another."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, cast
+
+import orjson
+
+from ...schemas import limits
+from .encodings import has_undecoded_bytes
+from .rows import RefusedRow, Row
+from .source import MAX_ROW_CHARS, Source, open_source
+
+_TOKEN = re.compile(r'"(?:[^"\\\r\n]++|\\.)*+"?|[\[\]{},]|[^\s"\[\]{},]++')
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+_BRACKET = re.compile(r"[\[\]{}]")
+_ARRAY_START = re.compile(r'\[\s*(?:[\[\]{"\d]|null|$)')
+_ENVELOPE_KEYS = ("customers", "records", "data", "rows", "items", "results", "documents")
+_CHUNK_CHARS = 1024**2
+
+
+def read_json_rows(path: str | Path) -> Iterator[Row | RefusedRow]:
+    """Yield each object of a file, or the reason why a line holds none."""
+    with open_source(path) as source:
+        yield from json_rows(source)
+
+
+def holds_json(source: Source) -> bool:
+    """Say whether a file is JSON, even if its first line is broken."""
+    if source.is_workbook:
+        return False
+    if source.head.startswith("{") or _ARRAY_START.match(source.head):
+        return True
+    lines = [line for line in source.head.splitlines()[:20] if line.strip()]
+    return sum(line.startswith('{"') for line in lines) * 2 >= max(len(lines), 1)
+
+
+def json_rows(source: Source) -> Iterator[Row | RefusedRow]:
+    """Yield the objects of an open file."""
+    texts = enumerate(source.lines(), 1) if _one_per_line(source.head) else _values(source)
+    for line, text in texts:
+        if not text.strip(" \t\r\n\x1a"):
+            continue
+        try:
+            value = _parse(text)
+        except ValueError as error:
+            yield RefusedRow(line, str(error))
+            continue
+        for item in _unwrapped(value):
+            if isinstance(item, dict):
+                yield Row(line, cast("dict[str, Any]", item))
+            else:
+                yield RefusedRow(line, "is not a JSON object")
+
+
+def _one_per_line(head: str) -> bool:
+    first, _, rest = head.replace("\r", "\n").partition("\n")
+    first, rest = first.strip(), rest.lstrip("\n")
+    if first.startswith("["):
+        return _depths(first)[1] == 0 and rest.startswith("{")
+    if first.startswith("{") and _depths(first)[1] > 0:
+        return rest.startswith("{") and not first.endswith("[")
+    return True
+
+
+def _depths(text: str) -> tuple[int, int]:
+    """Return how deep the brackets go, and how many stay open."""
+    depth = deepest = 0
+    for bracket in _BRACKET.finditer(_STRING.sub("", text)):
+        depth += 1 if bracket[0] in "[{" else -1
+        deepest = max(deepest, depth)
+    return deepest, depth
+
+
+def _parse(text: str) -> object:
+    brackets = text.count("[") + text.count("{")
+    # The row's own braces are not counted, so that the limit is the same as for `metadata`.
+    if brackets > limits.MAX_NESTING and _depths(text)[0] > limits.MAX_NESTING + 1:
+        raise ValueError(f"nests deeper than the limit of {limits.MAX_NESTING} levels")
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        if has_undecoded_bytes(text):
+            raise ValueError("holds bytes that are not valid in the file's encoding") from None
+        try:
+            # Data-frame libraries write NaN for an empty cell.
+            value = json.loads(text.rstrip().removesuffix(","), parse_constant=lambda _: None)
+            orjson.dumps(value)
+        except (ValueError, TypeError):
+            raise ValueError(f"is not valid JSON: {error.msg}, at column {error.colno}") from None
+        return value
+
+
+def _unwrapped(value: object) -> list[object]:
+    """Open an envelope such as `{"customers": […]}`."""
+    if isinstance(value, dict):
+        fields = cast("dict[str, object]", value)
+        if fields.keys().isdisjoint(("id", "name", "text", "html")):
+            keys = [key for key in _ENVELOPE_KEYS if isinstance(fields.get(key), list)]
+            if keys:
+                return [item for key in keys for item in cast("list[object]", fields[key])]
+        return [fields]
+    return [value]
+
+
+def _tokens(source: Source) -> Iterator[tuple[int, str]]:
+    """Yield tokens and their lines. A whole array may stand on one line, so read by size."""
+    text = source.text("surrogateescape")
+    line, pending = 1, ""
+    while True:
+        try:
+            chunk = text.read(_CHUNK_CHARS)
+        except UnicodeError:
+            raise source.error(f"it is truncated or damaged: not valid {source.encoding}") from None
+        buffer, done = pending + chunk, 0
+        for token in _TOKEN.finditer(buffer):
+            if chunk and token.end() >= len(buffer) - 1:
+                break
+            if token.start() > done:
+                gap = buffer[done : token.start()]
+                line += gap.count("\n") or gap.count("\r")
+            done = token.end()
+            yield line, token[0]
+        pending = buffer[done:]
+        if not chunk:
+            return
+        if len(pending) > MAX_ROW_CHARS:
+            raise source.error(f"line {line} is over the limit of {MAX_ROW_CHARS} characters")
+
+
+def _values(source: Source) -> Iterator[tuple[int, str]]:
+    """Yield the text of each top-level value, or of each item of a top-level array."""
+    in_array, depth, start, size = False, 0, 1, 0
+    parts: list[str] = []
+    for line, token in _tokens(source):
+        if depth == 0:
+            if token == ("]" if in_array else "["):
+                in_array = not in_array
+                continue
+            if token in (",", "\x1a", "\ufeff"):
+                continue
+            start, size = line, 0
+        parts.append(token)
+        size += len(token)
+        if size > MAX_ROW_CHARS:
+            raise source.error(f"line {start} is over the limit of {MAX_ROW_CHARS} characters")
+        if token in "[{":
+            depth += 1
+        elif token in "]}":
+            depth = max(depth - 1, 0)
+        if depth == 0:
+            yield start, " ".join(parts)
+            parts.clear()
+    if depth or in_array:
+        raise source.error(
+            f"the JSON is truncated or a bracket is missing: nothing after line {start} was read"
+        )

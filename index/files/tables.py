@@ -1,0 +1,139 @@
+"""Find a table's separator and header, and name the values of its rows."""
+
+import io
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from .delimited import ONE_COLUMN, SEPARATORS, delimited_rows
+from .json_rows import holds_json, json_rows
+from .rows import Cells, Notify, RefusedRow, Row, column_key
+from .source import Source, open_source
+from .workbooks import workbook_sheets
+
+HeaderScore = Callable[[Sequence[str]], int]
+"""Given a line's cells as column keys, how many known columns it names; 0 if it is no header."""
+
+_HEADER_SEARCH_ROWS = 30
+_MAX_HEADING_CHARS = 200
+
+
+def read_table(
+    path: str | Path, *, header_score: HeaderScore | None = None, notify: Notify | None = None
+) -> Iterator[Row | RefusedRow]:
+    """Yield the rows of a CSV, TSV or Excel file, keyed by `column_key` of each heading.
+
+    A repeated heading gets `#2`, `#3` after its key, and an empty one is `#` and its number.
+    """
+    with open_source(path, notify) as source:
+        yield from table_rows(source, header_score)
+
+
+def read_rows(
+    path: str | Path, *, header_score: HeaderScore | None = None, notify: Notify | None = None
+) -> Iterator[Row | RefusedRow]:
+    """Yield the rows of a file that may be JSON or a table."""
+    with open_source(path, notify) as source:
+        yield from json_rows(source) if holds_json(source) else table_rows(source, header_score)
+
+
+def table_rows(
+    source: Source,
+    header_score: HeaderScore | None = None,
+    *,
+    needs: str = "names the expected columns",
+    whole_rows: bool = False,
+) -> Iterator[Row | RefusedRow]:
+    """Yield the rows of every sheet that has a header. `whole_rows` refuses short ones."""
+    score = header_score or (lambda keys: sum(map(bool, keys)))
+    found, headless = False, list[str | None]()
+    for sheet, rows in _sheets(source, score):
+        start = list(islice(rows, _HEADER_SEARCH_ROWS))
+        (points, _, _), position = _best_header(start, score)
+        header = start[position] if points else None
+        if isinstance(header, Cells):
+            found = True
+            if position and header_score:
+                place = f" of sheet {sheet}" if sheet else ""
+                source.notify(
+                    f"the header is on line {header.line}{place}; lines above are skipped"
+                )
+            yield from _named(chain(start[position + 1 :], rows), header, sheet, whole_rows)
+        elif start:
+            headless.append(sheet)
+    if headless and not found:
+        raise source.error(f"none of the first {_HEADER_SEARCH_ROWS} rows is a header that {needs}")
+    for sheet in headless:
+        source.notify(f"sheet {sheet} is skipped: it has no header that {needs}")
+
+
+def header_keys(source: Source, header_score: HeaderScore) -> list[str]:
+    """Return the column keys of the first header, or nothing if there is none."""
+    for _, rows in _sheets(source, header_score):
+        start = list(islice(rows, _HEADER_SEARCH_ROWS))
+        (points, _, _), position = _best_header(start, header_score)
+        if points and isinstance(header := start[position], Cells):
+            return _keys(header)
+    return []
+
+
+def _sheets(
+    source: Source, score: HeaderScore
+) -> Iterable[tuple[str | None, Iterator[Cells | RefusedRow]]]:
+    if source.is_workbook:
+        return workbook_sheets(source)
+    head = source.head
+
+    def fit(separator: str) -> tuple[int, int, int]:
+        rows = delimited_rows(io.StringIO(head, newline=""), separator)
+        return _best_header(list(islice(rows, _HEADER_SEARCH_ROWS)), score)[0]
+
+    separator = max((ONE_COLUMN, *SEPARATORS), key=fit)
+    return [(None, delimited_rows(source.lines(), separator))]
+
+
+def _keys(row: Cells) -> list[str]:
+    return [column_key(value[:_MAX_HEADING_CHARS]) for value in row.values]
+
+
+def _best_header(
+    rows: Sequence[Cells | RefusedRow], score: HeaderScore
+) -> tuple[tuple[int, int, int], int]:
+    """Return the best line's merit and position. A title may name a column too, but fewer."""
+    merits = [
+        ((score(_keys(row)), -position, len(row.values)), position)
+        for position, row in enumerate(rows)
+        if isinstance(row, Cells)
+    ]
+    return max(merits, default=((0, 0, 0), 0))
+
+
+def _named(
+    rows: Iterable[Cells | RefusedRow], header: Cells, sheet: str | None, whole_rows: bool
+) -> Iterator[Row | RefusedRow]:
+    seen: Counter[str] = Counter()
+    keys: list[str] = []
+    for number, key in enumerate(_keys(header), 1):
+        seen[key] += 1
+        keys.append(f"#{number}" if not key else key if seen[key] == 1 else f"{key}#{seen[key]}")
+    width = len(keys)
+    for cells in rows:
+        if isinstance(cells, RefusedRow):
+            yield cells
+            continue
+        values = cells.values
+        if values == header.values:
+            continue
+        row = Row(cells.line, dict(zip(keys, values + [""] * width, strict=False)), sheet)
+        if any(values[width:]):
+            yield row.refused(
+                f"has {len(values)} columns and the header has {width}: column {width + 1} has no "
+                "heading, or a value holds the separator and lacks quotes"
+            )
+        elif whole_rows and len(values) < width:
+            yield row.refused(
+                f"is truncated: it ends before the column {header.values[len(values)]!r}"
+            )
+        else:
+            yield row

@@ -1,0 +1,66 @@
+"""The facts that OFAC's CSV files give only in prose: weak aliases, births, identifiers."""
+
+import re
+from functools import cache
+
+from ...models.text.countries import country_code
+from .entries import Entry
+from .vocabulary import vocabulary
+
+# An alias may hold apostrophes and semicolons, so it ends only at a quote before `;` or the end.
+_ALIAS = re.compile(r"\b[afn]\.k\.a\.,? ?(['\"])(.{1,1000}?)\1(?=\s*[;,]|\.?\s*$|\.\s)")
+_BIRTH = re.compile(r"DOB:? (.+)")
+_COUNTRY = re.compile(r"(?:nationality|citizen|Nationality of Registration) (?:possibly )?(.+)")
+_WALLET = re.compile(r"(Digital Currency Address - \w+) (\w+)")
+_LETTER_CODE = re.compile(r"(SWIFT/BIC|Other Vessel Call Sign|Aircraft Tail Number):? (\S+)")
+_VALIDITY = re.compile(r",? (?:issued|expire[sd]|-) .*")
+_BRACKETED = re.compile(r"\(([^()]*)\)")
+_MAX_FACT_CHARS = 300
+_MAX_LABEL_WORDS = 10
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return re.compile("|".join(vocabulary("identifiers")[name]), re.IGNORECASE)
+
+
+@cache
+def names_identifier(label: str) -> bool:
+    """Say whether a label such as `Tax ID No.` or `Gender` introduces an identifier."""
+    return bool(_pattern("labels").search(label)) and not is_other_fact(label)
+
+
+def is_other_fact(label: str) -> bool:
+    """Say whether a label is known to introduce something that identifies nobody."""
+    return bool(_pattern("other_labels").search(label))
+
+
+def add_remarks(entry: Entry, remarks: str) -> None:
+    """Add what the remarks say to an entry."""
+    entry.weak_aliases += [alias for _, alias in _ALIAS.findall(remarks)]
+    for part in _ALIAS.sub("", remarks).split(";"):
+        fact = part.strip().removeprefix("alt. ").removesuffix(".")[:_MAX_FACT_CHARS]
+        if birth := _BIRTH.match(fact):
+            entry.add_birth_dates(birth[1])
+        elif country := _COUNTRY.match(fact):
+            entry.add_countries(country[1])
+        elif code := _WALLET.match(fact) or _LETTER_CODE.match(fact):
+            entry.add_identifier(code[2], code[1])
+        else:
+            _add_identifier(entry, _VALIDITY.sub("", fact))
+
+
+def _add_identifier(entry: Entry, fact: str) -> None:
+    """Read `Registration Number HRB 4711 (Stuttgart) (Germany)`."""
+    words = fact.split()
+    start = next((at for at, word in enumerate(words) if any(map(str.isdigit, word))), 0)
+    label_ends = vocabulary("identifiers")["label_ends"]
+    while start > 1 and re.fullmatch("[A-Z]{1,4}", words[start - 1]):
+        if words[start - 1] in label_ends:
+            break
+        start -= 1
+    label = " ".join(words[:start]).rstrip(":")
+    if 0 < start <= _MAX_LABEL_WORDS and names_identifier(label):
+        rest = " ".join(words[start:])
+        country = next(filter(country_code, reversed(_BRACKETED.findall(rest))), "")
+        entry.add_identifier(re.split(r" \(| [a-z]{2,}\b", rest)[0].rstrip(","), label, country)

@@ -1,0 +1,195 @@
+"""The watchlist in a store.
+
+Every change is one conditional write that holds the new entries, the pointer and the removal of
+what is no longer kept. So a loader that dies leaves nothing half done, and one that loses a race
+works its change out again on top of the winner's.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from ...schemas.entities import Entity
+from ...schemas.errors import InputError, NoWatchlistError, StoreUnavailableError
+from ...schemas.settings.lists import ListSettings
+from ..store import Slot, Store
+from . import changes
+from .pointer import ListInfo, Pointer, Release, UpdateFailures
+from .score_cache import expired_caches, read_cache, write_cache
+from .sealing import CorruptError, seal, unseal
+from .snapshot import PackedList, Snapshot, list_text, pack_lists, unpack_list
+
+Prepare = Callable[[Snapshot], object]
+"""Called with a version before it goes live, to fill its cache. If it raises, nothing changes."""
+
+_POINTER: Slot = ("watchlist", "pointer")
+_LISTS = "watchlist-lists"
+_ATTEMPTS = 100
+
+
+class Watchlist:
+    """The live lists of one store. Safe to use from several threads and processes."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def pointer(self) -> Pointer | None:
+        """Say what is live, in one small read; None if no list is."""
+        pointer = _decoded(self._store.get(*_POINTER))
+        return pointer if pointer.lists else None
+
+    def failures(self) -> dict[str, UpdateFailures]:
+        """Return the failed updates by list, even where no list has loaded yet."""
+        return _decoded(self._store.get(*_POINTER)).failures
+
+    def live(self) -> Snapshot:
+        """Read the live version, refusing it with StoreError unless its checksums hold."""
+        while pointer := self.pointer():
+            try:
+                return self._snapshot(pointer)
+            except CorruptError:
+                # Its entries may only have been cleared away while we read.
+                latest = self.pointer()
+                if latest and latest.activation == pointer.activation:
+                    raise
+        raise NoWatchlistError("no watchlist is loaded; run `acrostream watchlist load FILE`")
+
+    def snapshot(self, version: str) -> Snapshot | None:
+        """Read the live version or an earlier one; None if it is not kept."""
+        pointer = _decoded(self._store.get(*_POINTER))
+        kept = (release for release in (pointer, *pointer.history) if release.version == version)
+        release = next(kept, None)
+        return self._snapshot(release) if release else None
+
+    def load(
+        self,
+        entities: Iterable[Entity],
+        *,
+        force: bool = False,
+        prepare: Prepare | None = None,
+    ) -> Pointer:
+        """Make these entities' lists live, in place of those of the same names.
+
+        `force` accepts a list that shrank sharply, and replaces a corrupt pointer.
+        """
+        return self.load_packed(pack_lists(entities), force=force, prepare=prepare)
+
+    def load_packed(
+        self, packed: Sequence[PackedList], *, force: bool = False, prepare: Prepare | None = None
+    ) -> Pointer:
+        """Do as `load`, for lists that carry what their publisher said about them."""
+        if not packed:
+            raise InputError("the list is empty; to take a list out, use `watchlist remove`")
+        settings = ListSettings.load()
+
+        def change(pointer: Pointer) -> Pointer:
+            for one in () if force else packed:
+                old = pointer.list_named(one.info.name)
+                changes.refuse_shrinkage(old, one.info, settings.list_max_shrink)
+            return changes.loaded(pointer, [one.info for one in packed], settings.list_history)
+
+        return self._commit(change, prepare, {one.info.digest: one for one in packed}, force)
+
+    def remove(self, name: str, *, prepare: Prepare | None = None) -> Pointer:
+        """Take one list out of the live version."""
+        keep = ListSettings.load().list_history
+        return self._commit(lambda pointer: changes.removed(pointer, name, keep), prepare)
+
+    def rollback(self, *, prepare: Prepare | None = None) -> Pointer:
+        """Make the version before the last load or removal live again; repeat to go further."""
+        keep = ListSettings.load().list_history
+
+        def change(pointer: Pointer) -> Pointer:
+            following = changes.rolled_back(pointer, keep)
+            for info in following.lists:
+                list_text(info, self._store.get(_LISTS, info.digest))
+            return following
+
+        return self._commit(change, prepare)
+
+    def is_intact(self, info: ListInfo) -> bool:
+        """Say whether a list's stored entries pass their checksum."""
+        try:
+            list_text(info, self._store.get(_LISTS, info.digest))
+        except CorruptError:
+            return False
+        return True
+
+    def record_check(self, info: ListInfo) -> None:
+        """Note that the publisher still serves this list."""
+        self._commit(lambda pointer: changes.confirmed(pointer, info))
+
+    def record_failure(self, name: str, reason: str) -> None:
+        """Note a failed update, for `watchlist status` and the workers' metrics."""
+        self._commit(lambda pointer: changes.failed(pointer, name, reason))
+
+    def cached(self, version: str, model_hash: str) -> bytes | None:
+        """Return what a model stored beside a version, unless it is gone or damaged."""
+        return read_cache(self._store, version, model_hash)
+
+    def cache(self, version: str, model_hash: str, data: bytes) -> None:
+        """Store bytes beside a version, until it is neither live nor the one before."""
+        write_cache(self._store, version, model_hash, data)
+
+    def _snapshot(self, release: Release, fresh: Mapping[str, PackedList] = {}) -> Snapshot:
+        entities: list[Entity] = []
+        for info in release.lists:
+            if info.digest in fresh:
+                entities += fresh[info.digest].entities
+            else:
+                entities += unpack_list(info, self._store.get(_LISTS, info.digest))
+        return Snapshot(release.version, release.activation, tuple(entities), release.lists)
+
+    def _commit(
+        self,
+        change: Callable[[Pointer], Pointer],
+        prepare: Prepare | None = None,
+        fresh: Mapping[str, PackedList] = {},
+        force: bool = False,
+    ) -> Pointer:
+        # Entries are written even when unchanged, so that loading again mends a corrupt copy.
+        entries = {(_LISTS, digest): one.stored() for digest, one in fresh.items()}
+        prepared: set[str] = set()
+        for _ in range(_ATTEMPTS):
+            stored = self._store.get(*_POINTER)
+            try:
+                before = _decoded(stored)
+                kept = before.digests()
+            except CorruptError:
+                if not force:
+                    raise
+                before, kept = Pointer.empty(), {key for key, _ in self._store.items(_LISTS)}
+            after = change(before)
+            if prepare and after.lists and after.version not in (before.version, *prepared):
+                self._prepare(after, fresh, prepare)
+                prepared.add(after.version)
+                continue  # That took long, so start from the pointer as it is now.
+            writes: dict[Slot, bytes | None] = {
+                **self._expired(before, after),
+                **{(_LISTS, digest): None for digest in kept - after.digests()},
+                **entries,
+                _POINTER: seal(after.model_dump_json().encode()),
+            }
+            if self._store.write(writes, expected={_POINTER: stored}):
+                return after
+        raise StoreUnavailableError("other loaders keep changing the watchlist; try again")
+
+    def _prepare(self, release: Release, fresh: Mapping[str, PackedList], prepare: Prepare) -> None:
+        try:
+            snapshot = self._snapshot(release, fresh)
+        except CorruptError:
+            return  # Two corrupt lists must be mendable one at a time.
+        prepare(snapshot)
+
+    def _expired(self, before: Pointer, after: Pointer) -> Mapping[Slot, None]:
+        if after.activation == before.activation:
+            return {}
+        retired = {release.version for release in before.history}
+        return expired_caches(self._store, wanted={after.version, before.version}, retired=retired)
+
+
+def _decoded(stored: bytes | None) -> Pointer:
+    if stored is None:
+        return Pointer.empty()
+    try:
+        return Pointer.model_validate_json(unseal(stored, "the watchlist's pointer"))
+    except CorruptError as error:
+        raise CorruptError(f"{error}; load every list again with --force") from None
