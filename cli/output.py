@@ -1,12 +1,12 @@
 """How commands write: JSON Lines when piped, tables on a terminal, remarks on standard error."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 import orjson
 from rich.console import Console
-from rich.progress import track
+from rich.progress import Progress
 from rich.text import Text
 
 EXIT_ROWS_REFUSED = 3
@@ -55,4 +55,10 @@ def progress(items: Iterable[_Item], description: str, total: int | None = None)
     """Show a progress bar on standard error, if that is a terminal."""
     if not stderr.is_terminal:
         return items
-    return track(items, description, total=total, console=stderr, transient=True)
+    return _tracked(items, description, total)
+
+
+def _tracked(items: Iterable[_Item], description: str, total: int | None) -> Iterator[_Item]:
+    # Left to itself, the bar would capture standard output and send the results to the terminal.
+    with Progress(console=stderr, transient=True, redirect_stdout=False) as bar:
+        yield from bar.track(items, total=total, description=description)

@@ -14,7 +14,7 @@ from .beam import beam_search
 from .devices import resolve_device
 from .exact import decode_exactly, paths
 from .heuristics import RULES
-from .judge import Judge, Search
+from .judge import Judge, Search, probabilities
 from .letters import letters_of
 from .model import Model, Scorer, shipped_model
 from .options import BEAM_WIDTH, DECAY, DECODERS, DELIMITERS, METHODS, OBJECTIVES
@@ -73,9 +73,13 @@ class Aligner:
         width = (beam_width or BEAM_WIDTH) if decoder == "beam" else None
         self.method = method
         self.device = resolve_device(device)
-        self._model = shipped_model() if model is None else Model.load(Path(model))
+        self._given_model = None if model is None else Model.load(Path(model))
         self._search = Search(width, objective == "sum", loose)
         self._decay, self._delimiters = decay, fold(delimiters).text
+
+    @property
+    def _model(self) -> Model:
+        return self._given_model or shipped_model()
 
     @cached_property
     def version(self) -> str:
@@ -106,6 +110,17 @@ class Aligner:
     def score_long_forms(self, longs: Sequence[str]) -> ScoredForms:
         """Run CLSL once over long forms that many short forms will be tried against."""
         return ScoredForms(longs, self._scorer([fold(long).text for long in longs]))
+
+    def likely_characters(self, longs: Sequence[str]) -> list[list[int]]:
+        """Return the offsets that CLSL, knowing no short form, expects an acronym to take."""
+        return [
+            [
+                origins[at]
+                for at in np.flatnonzero(probabilities(self._scorer([text])) > 0.5).tolist()
+                if text[at].isalnum()
+            ]
+            for text, origins in map(fold, longs)
+        ]
 
     def chance_log_probability(self, short: str) -> float:
         """Return log P(this short form by chance), by this aligner's model."""

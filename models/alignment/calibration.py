@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -50,7 +50,7 @@ class Calibrator(NamedTuple):
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPClassifier
 
-        network = MLPClassifier(
+        network: Any = MLPClassifier(
             (8,), activation="tanh", solver="lbfgs", alpha=1.0, max_iter=300, random_state=seed
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):

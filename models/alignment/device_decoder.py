@@ -70,8 +70,8 @@ class DeviceDecoder:
         for pointer in reversed(pointers):
             path.append(pointer.gather(1, path[-1]))
         found: NDArray[np.int64] = torch.cat(path[::-1], dim=1).cpu().numpy()
-        tops: list[float] = top[:, 0].tolist()
-        totals: list[float] = (total + finish).logsumexp(dim=1).tolist()
+        tops = top[:, 0].cpu().numpy()
+        totals = (total + finish).logsumexp(dim=1).cpu().numpy()
         return [(found[n, :size], tops[n], totals[n]) for n, size in enumerate(sizes)]
 
 

@@ -47,7 +47,7 @@ def _decode_all(
     for pair in range(len(rows)):
         begin, end = shorts.bounds[chosen[pair]], shorts.bounds[chosen[pair] + 1]
         short = shorts.codes[begin:end]
-        start, stop = lattice.bounds[rows[pair]], lattice.bounds[rows[pair] + 1]
+        start, stop = int(lattice.bounds[rows[pair]]), int(lattice.bounds[rows[pair] + 1])
         if _find_latest(short, lattice.codes, start, stop, latest):
             out.best[pair], out.total[pair], path = _decode_one(lattice, short, start, latest)
             if keep:

@@ -19,6 +19,9 @@ from .reordering import reorder
 
 Decoder = Callable[[Lattice, Packed, Ints], Decoded]
 
+# Log-odds hardly move a near-certain score, yet an assumption should always show in it.
+_LOOSE_CEILING = 0.99
+
 
 class Search(NamedTuple):
     """How alignments are looked for. No beam width means the exact decoder."""
@@ -98,7 +101,7 @@ class Judge:
         described = features(reading.long.text, sorted(path), log_likelihood, chance)
         assumed = reading.assumed_by(path)
         log_odds = self._model.calibrator.log_odds(described) - sum(cost for _, cost in assumed)
-        score = round(1 / (1 + math.exp(-log_odds)), 4)
+        score = round(_LOOSE_CEILING ** len(assumed) / (1 + math.exp(-log_odds)), 4)
         positions = reading.letters.positions(path, reading.long)
         return Alignment(score >= MATCH_SCORE, score, positions, tuple(said for said, _ in assumed))
 

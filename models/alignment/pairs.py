@@ -1,11 +1,29 @@
 """What the aligner accepts and returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...schemas import limits
 from ...schemas.errors import InputError
 
 MATCH_SCORE = 0.5
+
+
+class Pair(NamedTuple):
+    """A short and a long form, with offsets into the long form if it is labelled."""
+
+    short: str
+    long: str
+    positions: Sequence[int | None] | None = None
+
+
+class Example(NamedTuple):
+    """A folded pair and the offsets of its weak label."""
+
+    short: str
+    long: str
+    path: Sequence[int]
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ COSTS = {
     "transliteration": 0.5,  # MGU for Московский государственный университет
     "plural": 0.3,  # GPUs
     "legal-form": 0.5,  # PJSC ASZ
-    "reordered": 1.0,  # UPA for Polytechnic University of Aguascalientes
+    "reordered": 2.5,  # UPA for Polytechnic University of Aguascalientes
     "capital-plural": 1.5,  # GPUS; any acronym that ends in S could be read so
     "unexplained": 2.0,  # The 4 of GPT4
 }

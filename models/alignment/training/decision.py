@@ -10,31 +10,9 @@ from ..chance import ChanceModel
 from ..exact import decode_exactly, paths
 from ..lattice import likelihood_lattice
 from ..model import Scorer
+from ..negatives import foreign_acronym, random_subsequence
 from ..packing import pack
-from .loop import Example
-
-_FOREIGN_TRIES = 200
-
-
-def _is_subsequence(short: str, long: str) -> bool:
-    rest = iter(long)
-    return all(letter in rest for letter in short)
-
-
-def random_subsequence(example: Example, chooser: random.Random) -> str | None:
-    """Make the paper's kind of negative: 3 to 7 characters in order."""
-    letters = [character for character in example.long if character.isalnum()]
-    size = min(chooser.randint(3, 7), len(letters))
-    short = "".join(letters[k] for k in sorted(chooser.sample(range(len(letters)), size)))
-    return None if short == example.short else short
-
-
-def foreign_acronym(example: Example, shorts: Sequence[str], chooser: random.Random) -> str | None:
-    """Find another name's real acronym that happens to be a subsequence."""
-    candidates = (chooser.choice(shorts) for _ in range(_FOREIGN_TRIES))
-    return next(
-        (s for s in candidates if s != example.short and _is_subsequence(s, example.long)), None
-    )
+from ..pairs import Example
 
 
 def fit_calibrator(
@@ -47,10 +25,10 @@ def fit_calibrator(
     """Set each real pair against one chance pair, so that a score of 0.5 means even odds."""
     chooser = random.Random(seed)
     cases: list[tuple[str, int, bool]] = []
-    for row, example in enumerate(held_out):
-        for foreign in (foreign_acronym(example, shorts, chooser), None):
-            cases.append((example.short, row, True))
-            if wrong := foreign or random_subsequence(example, chooser):
+    for row, (short, long, _) in enumerate(held_out):
+        for foreign in (foreign_acronym(short, long, shorts, chooser), None):
+            cases.append((short, row, True))
+            if wrong := foreign or random_subsequence(short, long, chooser):
                 cases.append((wrong, row, False))
     longs = [example.long for example in held_out]
     packed = pack([short for short, _, _ in cases])

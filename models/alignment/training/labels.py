@@ -1,20 +1,11 @@
 """Training pairs and their weak labels."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from ...text.folding import fold
 from ..aligner import Aligner
 from ..letters import letters_of
-from .loop import Example
-
-
-class Pair(NamedTuple):
-    """A short and a long form, with offsets into the long form once it is labelled."""
-
-    short: str
-    long: str
-    positions: Sequence[int | None] | None = None
+from ..pairs import Example, Pair
 
 
 def label(pairs: Sequence[Pair], aligner: Aligner) -> list[Pair]:

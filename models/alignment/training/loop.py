@@ -6,7 +6,7 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -17,14 +17,7 @@ from ..encoders.base import Encoder
 from ..exact import decode_exactly
 from ..lattice import ANY_CONTEXT, context, likelihood_lattice, word_numbers
 from ..packing import Ints, Packed, pack, significant
-
-
-class Example(NamedTuple):
-    """A folded pair and the offsets of its weak label."""
-
-    short: str
-    long: str
-    path: Sequence[int]
+from ..pairs import Example
 
 
 class Epoch(NamedTuple):
@@ -113,7 +106,9 @@ def fit(
 ) -> Iterable[Epoch]:
     """Yield after each epoch; at the end the encoder holds the best epoch's weights."""
     shuffler = random.Random(schedule.seed)
-    optimiser = torch.optim.AdamW(encoder.parameters(), schedule.learning_rate, weight_decay=0.05)
+    optimiser: Any = torch.optim.AdamW(
+        encoder.parameters(), schedule.learning_rate, weight_decay=0.05
+    )
     held_out = _batches(encoder, validation, schedule.batch_size, shuffler)
     best_loss, best_epoch, best_weights = math.inf, 0, copy.deepcopy(encoder.state_dict())
     for epoch in range(schedule.epochs):

@@ -12,8 +12,9 @@ from ..chance import ChanceModel
 from ..encoders.catalogue import new_encoder
 from ..model import Model, make_scorer
 from ..packing import Floats
+from ..pairs import Example
 from .decision import fit_calibrator
-from .loop import Batch, Epoch, Example, Schedule, fit
+from .loop import Batch, Epoch, Schedule, fit
 
 FEWEST_EXAMPLES = 10
 _MOST_HELD_OUT = 5000
@@ -22,7 +23,7 @@ _MOST_HELD_OUT = 5000
 def default_schedule(encoder: str) -> Schedule:
     """The transformers follow the paper; the compact encoder learns from scratch."""
     if encoder == "compact":
-        return Schedule(epochs=12, learning_rate=6e-3, batch_size=64)
+        return Schedule(epochs=8, learning_rate=6e-3, batch_size=64)
     return Schedule(epochs=20, learning_rate=5e-5, batch_size=16)
 
 

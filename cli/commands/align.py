@@ -1,0 +1,101 @@
+"""acrostream align"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from rich.table import Table
+
+from ..output import console, highlighted, on_terminal, plain, progress, write_json
+
+if TYPE_CHECKING:
+    from ...index.pair_files import PairRow
+    from ...models.alignment import Aligner, Alignment
+
+app = typer.Typer(add_completion=False)
+
+_BATCH = 1024
+Method = Literal["shb", "shf", "im", "shb-im", "shf-im", "pda", "clsl"]
+
+
+@app.command()
+def align(
+    short: Annotated[str | None, typer.Argument(help="An acronym.")] = None,
+    long: Annotated[str | None, typer.Argument(help="What it may stand for.")] = None,
+    pairs: Annotated[
+        Path | None, typer.Option(help="JSON Lines or a table with short and long; - for stdin.")
+    ] = None,
+    method: Annotated[Method, typer.Option(help="Only clsl weighs a pair.")] = "clsl",
+    model: Annotated[Path | None, typer.Option(help="A folder from `train clsl`.")] = None,
+    decoder: Annotated[
+        Literal["exact", "beam"] | None, typer.Option(help="Exact, unless a width is given.")
+    ] = None,
+    beam_width: Annotated[int | None, typer.Option(min=1, help="3 for --decoder beam.")] = None,
+    objective: Annotated[
+        Literal["likelihood", "sum"], typer.Option(help="For clsl; sum is the paper's.")
+    ] = "likelihood",
+    decay: Annotated[float, typer.Option(help="For pda: the decay rate.")] = 0.01,
+    delimiters: Annotated[str, typer.Option(help="For baselines: what ends a word.")] = " -'_",
+    loose: Annotated[
+        bool, typer.Option("--loose/--strict", help="Allow symbols, plurals and other orders.")
+    ] = True,
+) -> None:
+    """Show which letters of a long form make up a short one, and whether that is a match.
+
+    Example: acrostream align NRB "Norvale River Bank"
+    """
+    if (pairs is None and long is None) or (pairs is not None and short is not None):
+        raise typer.BadParameter("give either SHORT and LONG, or --pairs")
+    from ...index.pair_files import PairRow
+    from ...models.alignment import Aligner
+    from ...models.alignment.pairs import Pair
+    from ...schemas.settings.base import CommonSettings
+    from ..pair_input import PairInput
+
+    settings = CommonSettings.load(model=model)
+    aligner = Aligner(
+        method=method,
+        model=settings.model,
+        device=settings.device,
+        decoder=decoder,
+        beam_width=beam_width,
+        objective=objective,
+        decay=decay,
+        delimiters=delimiters,
+        loose=loose,
+    )
+    if pairs is None:
+        _show(_aligned(aligner, [PairRow("1", Pair(short or "", long or ""), True, "")]))
+        return
+    rows = PairInput(pairs)
+    _show(_aligned(aligner, progress(rows, "Aligning")))
+    rows.exit_if_rows_were_refused()
+
+
+def _aligned(
+    aligner: "Aligner", rows: Iterable["PairRow"]
+) -> Iterator[tuple["PairRow", "Alignment"]]:
+    remaining = iter(rows)
+    while batch := list(islice(remaining, _BATCH)):
+        found = aligner.align([(row.pair.short, row.pair.long) for row in batch])
+        yield from zip(batch, found, strict=True)
+
+
+def _show(results: Iterable[tuple["PairRow", "Alignment"]]) -> None:
+    if not on_terminal():
+        for row, found in results:
+            write_json({"id": row.id, **asdict(found)})
+        return
+    table = Table("Short", "Long", "Match", "Score", "Assumed")
+    for row, found in results:
+        table.add_row(
+            plain(row.pair.short),
+            highlighted(row.pair.long, found.positions or ()),
+            "yes" if found.match else "no",
+            f"{found.score:.2f}",
+            plain("; ".join(found.assumptions)),
+        )
+    console.print(table)

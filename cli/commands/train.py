@@ -1,0 +1,123 @@
+"""acrostream train"""
+
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from ..output import progress, remark
+
+if TYPE_CHECKING:
+    from ...models.alignment.pairs import Pair
+
+app = typer.Typer(add_completion=False, no_args_is_help=True)
+
+Labels = Literal["pda", "shb", "shf", "file", "llm"]
+
+
+@app.callback()
+def train() -> None:
+    """Train a model.
+
+    Example: acrostream train clsl pairs.jsonl --output my-model
+    """
+
+
+@app.command()
+def clsl(
+    sources: Annotated[
+        list[Path], typer.Argument(metavar="PAIRS...", help="Files with short and long.")
+    ],
+    output: Annotated[Path, typer.Option(help="Folder to write the model to.")],
+    encoder: Annotated[Literal["compact", "canine", "byt5"], typer.Option()] = "compact",
+    base: Annotated[
+        str | None, typer.Option(help="Hub name or folder of pretrained CANINE or ByT5 weights.")
+    ] = None,
+    labels: Annotated[Labels, typer.Option(help="`file` reads each row's positions.")] = "pda",
+    relabel: Annotated[
+        bool | None,
+        typer.Option(
+            help="From the second epoch, learn from the model's own best alignments. "
+            "On by default for the compact encoder with pda labels."
+        ),
+    ] = None,
+    epochs: Annotated[
+        int | None, typer.Option(min=1, help="At most; 8 if compact, else 20.")
+    ] = None,
+    patience: Annotated[int, typer.Option(min=1, help="Epochs without gain before stopping.")] = 3,
+    learning_rate: Annotated[float | None, typer.Option(min=0)] = None,
+    batch_size: Annotated[int | None, typer.Option(min=1)] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Use only the first N pairs.")] = None,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    llm_url: Annotated[
+        str | None, typer.Option(help="For --labels llm: an OpenAI-compatible address, with /v1.")
+    ] = None,
+    llm_model: Annotated[str | None, typer.Option(help="For --labels llm: its model.")] = None,
+) -> None:
+    """Train the character scorer and its match decision on weak labels.
+
+    Example: acrostream train clsl pairs.jsonl --output my-model
+    """
+    if not (labels == "llm") == bool(llm_url) == bool(llm_model):
+        raise typer.BadParameter("--labels llm, --llm-url and --llm-model go together")
+    if base and encoder == "compact":
+        raise typer.BadParameter("--base needs --encoder canine or byt5")
+    from ...models.alignment.devices import resolve_device
+    from ...models.alignment.training.labels import to_example
+    from ...models.alignment.training.recipe import default_schedule, train_model
+    from ...schemas.settings.base import CommonSettings
+    from ..pair_input import PairInput
+
+    device = resolve_device(CommonSettings.load().device)
+    output.mkdir(parents=True, exist_ok=True)  # Fail now rather than after an hour of training.
+    given = PairInput(*sources)
+    pairs = [row.pair for row in given if row.valid][:limit]
+    labelled = _labelled(pairs, labels, llm_url or "", llm_model or "")
+    examples = [example for example in map(to_example, labelled) if example]
+    remark(f"{len(examples)} of {len(pairs)} pairs have a valid label from {labels}")
+    usual = default_schedule(encoder)
+    relabel = (encoder, labels) == ("compact", "pda") if relabel is None else relabel
+    schedule = replace(
+        usual,
+        epochs=epochs or usual.epochs,
+        learning_rate=learning_rate or usual.learning_rate,
+        batch_size=batch_size or usual.batch_size,
+        patience=patience,
+        relabel_after=1 if relabel else None,
+        seed=seed,
+    )
+    model = train_model(
+        examples,
+        schedule,
+        encoder=encoder,
+        base=base,
+        device=device,
+        notes={"labels": labels},
+        track=progress,
+        on_epoch=lambda epoch: remark(
+            f"epoch {epoch.number}: training loss {epoch.training_loss:.4f}, "
+            f"validation loss {epoch.validation_loss:.4f}"
+        ),
+    )
+    model.save(output)
+    remark(f"saved to {output}; use it with --model or ACROSTREAM_MODEL")
+    given.exit_if_rows_were_refused()
+
+
+def _labelled(pairs: list["Pair"], labels: Labels, llm_url: str, llm_model: str) -> list["Pair"]:
+    from ...engine.llm_labeller import LlmLabeller
+    from ...models.alignment import Aligner
+    from ...models.alignment.training.labels import label
+    from ...schemas.settings.base import read_secret
+    from ...schemas.settings.labeller import LabellerSettings
+
+    if labels == "file":
+        return pairs
+    if labels != "llm":
+        return label(pairs, Aligner(method=labels, device="cpu"))
+    settings = LabellerSettings.load()
+    key = read_secret(settings.llm_api_key, settings.llm_api_key_file)
+    with closing(LlmLabeller(llm_url, llm_model, api_key=key)) as labeller:
+        return [labeller.label(pair) for pair in progress(pairs, "Labelling")]
