@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .expander import Expander
+    from .screener import Screener
 
-__all__ = ["Expander"]
+__all__ = ["Expander", "Screener"]
 
 # Imported on first use, so that each half of the product starts without loading the other.
-_MODULES = {"Expander": "expander"}
+_MODULES = {"Expander": "expander", "Screener": "screener"}
 
 
 def __getattr__(name: str) -> Any:

@@ -8,6 +8,7 @@ from .events import Event
 
 Decision = Literal["clear", "review", "match"]
 MatchMethod = Literal["exact", "fuzzy", "acronym", "identifier"]
+WordRelation = Literal["same", "similar", "joined", "clipped", "initials", "unmatched"]
 Trigger = Literal["record", "list_change"]
 
 
@@ -19,8 +20,20 @@ class LetterAlignment(BaseModel):
     positions: list[int | None]
 
 
+class WordPair(BaseModel):
+    """Words of the query and of the listed name that go together, as `[start, end]` offsets.
+
+    A side is null for a word that the other name lacks.
+    """
+
+    query: tuple[int, int] | None
+    listed: tuple[int, int] | None
+    kind: WordRelation
+    similarity: float
+
+
 class Factor(BaseModel):
-    """What one field added to a score, or cost it."""
+    """What one field added to a score, or cost it. A match's effects add up to its score."""
 
     field: str
     effect: float
@@ -32,6 +45,7 @@ class Evidence(BaseModel):
 
     query: str
     weak_alias: bool = False
+    words: list[WordPair] = Field(default_factory=list[WordPair])
     alignments: list[LetterAlignment] = Field(default_factory=list[LetterAlignment])
     factors: list[Factor] = Field(default_factory=list[Factor])
 

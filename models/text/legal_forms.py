@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .word_lists import read_groups
-from .words import split_words
+from .words import join_dotted, split_words
 
 LEGAL_FORMS_FILE = Path(__file__).with_name("data") / "legal_forms.txt"
 
@@ -63,7 +63,7 @@ def find_legal_forms(words: Sequence[str]) -> list[LegalForm]:
             continue
         longest, stop = None, first + 1
         while joined in _BEGINNINGS:
-            if joined in _LABELS and not _among_initials(words, first, stop, reached):
+            if joined in _LABELS:
                 longest = LegalForm(first, stop, _LABELS[joined])
             if stop == len(words):
                 break
@@ -75,17 +75,8 @@ def find_legal_forms(words: Sequence[str]) -> list[LegalForm]:
     return forms
 
 
-def _among_initials(words: Sequence[str], first: int, stop: int, reached: int) -> bool:
-    """The S and A of `U.S.A. Trading` or `S.A.B.I.C.` are no legal form."""
-    if len(words[first]) > 1 or len(words[stop - 1]) > 1:
-        return False
-    if stop < len(words):
-        return len(words[stop]) == 1 or (first > reached and len(words[first - 1]) == 1)
-    return first <= 2 and stop - first == 2 and all(len(word) == 1 for word in words) and first > 0
-
-
 def legal_form_spans(text: str) -> list[tuple[int, int]]:
     """Return the start and end of each legal form, as code-point offsets."""
-    tokens = split_words(text)
+    tokens = join_dotted(text, split_words(text))
     forms = find_legal_forms([word for word, _, _ in tokens])
     return [(tokens[form.first][1], tokens[form.stop - 1][2]) for form in forms]

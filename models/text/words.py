@@ -58,6 +58,35 @@ def split_words(text: str) -> list[Token]:
     return [*tokens, (word, start, end)] if word else tokens
 
 
+def join_dotted(text: str, tokens: list[Token]) -> list[Token]:
+    """Make one word of the letters in `U.S.A.` or `S/A`."""
+    if "." not in text and "/" not in text:
+        return tokens
+    joined: list[Token] = []
+    letter_end = -2
+    for word, start, end in tokens:
+        is_letter = end - start == 1 and word.isalpha()
+        if is_letter and start == letter_end + 1 and text[letter_end] in "./":
+            joined[-1] = (joined[-1][0] + word, joined[-1][1], end)
+        else:
+            joined.append((word, start, end))
+        letter_end = end if is_letter else -2
+    return joined
+
+
+def letter_offsets(text: str, token: Token) -> list[int]:
+    """Return, for each letter of a word, the offset of the character that it came from."""
+    word, start, end = token
+    if end - start == len(word) and text.isascii():
+        return list(range(start, end))
+    offsets = [
+        start + offset
+        for offset, character in _composed(text[start:end])
+        for _ in _romanise(character).strip()
+    ]
+    return (offsets + [end - 1] * len(word))[: len(word)]
+
+
 def _composed(text: str) -> list[tuple[int, str]]:
     """Pair characters with offsets, so that `й` reads the same whether it is one point or two."""
     if unicodedata.is_normalized("NFC", text):

@@ -1,0 +1,214 @@
+"""Screen customer records against a watchlist: a batch goes in, one event each comes out."""
+
+import threading
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from ..index.store import Store, open_store
+from ..index.watchlist import Snapshot, Watchlist
+from ..models.alignment import Aligner
+from ..models.names.matcher import Matcher
+from ..models.names.version import matching_version
+from ..schemas.entities import Entity
+from ..schemas.errors import InputError, NoWatchlistError, SettingsError
+from ..schemas.events import Origin, content_hash, timestamp
+from ..schemas.matches import Decision, Match, MatchEvent
+from ..schemas.settings.base import CommonSettings
+from ..schemas.settings.screening import ScreeningSettings
+from .screening.freshness import age_warnings, keep_refreshing
+from .screening.prepared import load_scores, policy_of, warm_up
+from .screening.selection import Records, Selection, read_batch
+
+_RECORDS_AT_ONCE = 256
+
+
+class _Live(NamedTuple):
+    snapshot: Snapshot
+    matcher: Matcher
+
+
+class Screener:
+    """Make one with `from_files`, `from_store` or `from_snapshot`. Threads may share it.
+
+    Args:
+        min_score: Also return matches from this score. They change no decision.
+        device: Where CLSL runs; by default ACROSTREAM_DEVICE.
+        model: Folder of a trained CLSL model; by default ACROSTREAM_MODEL or the shipped one.
+        precompute: Run CLSL over the whole list at the start. False suits a few records.
+        exhaustive: Compare every listed name. Slow; it measures what pruning loses.
+        **settings: Fields of `ScreeningSettings`, in place of their variables.
+    """
+
+    def __init__(
+        self,
+        source: Snapshot | Watchlist,
+        *,
+        min_score: float | None = None,
+        device: str | None = None,
+        model: str | Path | None = None,
+        precompute: bool = True,
+        exhaustive: bool = False,
+        **settings: Any,
+    ) -> None:
+        if unknown := settings.keys() - ScreeningSettings.model_fields.keys():
+            raise SettingsError(f"a screener has no option called {min(unknown)}")
+        if min_score is not None and not 0 <= min_score <= 1:
+            raise SettingsError("the minimum score must be from 0 to 1")
+        self.settings = ScreeningSettings.load(**settings)
+        review = self.settings.review_threshold
+        self._least = review if min_score is None else min(min_score, review)
+        self._policy = policy_of(self.settings, exhaustive=exhaustive)
+        self._precompute = precompute
+        self._watchlist = source if isinstance(source, Watchlist) else None
+        snapshot = source.live() if isinstance(source, Watchlist) else source
+        if not snapshot.entities:
+            raise NoWatchlistError("the watchlist is empty, so there is nothing to screen against")
+        common = CommonSettings.load(device=device, model=model)
+        self._aligner = Aligner(model=common.model, device=common.device)
+        self.device = self._aligner.device
+        self.model_version = content_hash(
+            matching_version(), self._aligner.version, *self._policy.lines, *self._policy[1:]
+        )
+        self._refreshing, self._closed = threading.Lock(), threading.Event()
+        self._own_store: Store | None = None
+        self._live = self._prepare(snapshot)
+        warm_up(self._aligner)
+
+    @classmethod
+    def from_files(cls, *paths: str | Path, **options: Any) -> Self:
+        """Screen against list files, storing nothing."""
+        return cls(Snapshot.from_files(paths), **options)
+
+    @classmethod
+    def from_snapshot(cls, snapshot: Snapshot, **options: Any) -> Self:
+        """Screen against one version of the lists."""
+        return cls(snapshot, **options)
+
+    @classmethod
+    def from_store(
+        cls, url: str | Path | Store | None = None, *, auto_refresh: bool = True, **options: Any
+    ) -> Self:
+        """Screen against a store's live lists; by default the store of ACROSTREAM_STORE.
+
+        With `auto_refresh`, a new version is taken up within seconds. A store that is passed
+        already open stays the caller's to close.
+        """
+        store = url if isinstance(url, Store) else open_store(url)
+        own_store = None if store is url else store
+        try:
+            screener = cls(Watchlist(store), **options)
+        except BaseException:
+            if own_store:
+                own_store.close()
+            raise
+        screener._own_store = own_store
+        if auto_refresh:
+            keep_refreshing(
+                screener.refresh, screener.settings.list_refresh_seconds, screener._closed
+            )
+        return screener
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The version of the lists that is being screened against."""
+        return self._live.snapshot
+
+    def _prepare(self, snapshot: Snapshot) -> _Live:
+        matcher = Matcher(snapshot.entities, self._aligner, self._policy)
+        if self._precompute:
+            load_scores(matcher, self._aligner, snapshot.version, self._watchlist)
+        return _Live(snapshot, matcher)
+
+    def refresh(self) -> bool:
+        """Take up the store's live version, and say whether it is another activation.
+
+        On StoreError, and when the store has been emptied, the version in memory stays.
+        """
+        with self._refreshing:
+            if not self._watchlist or not (pointer := self._watchlist.pointer()):
+                return False
+            snapshot, matcher = self._live
+            if pointer.version == snapshot.version:
+                self._live = _Live(snapshot.with_pointer(pointer), matcher)
+            else:
+                try:
+                    self._live = self._prepare(self._watchlist.live())
+                except NoWatchlistError:
+                    return False
+            return self._live.snapshot.activation != snapshot.activation
+
+    def list_warnings(self) -> list[str]:
+        """Name the stale lists, or raise NoWatchlistError if the settings make those stop us."""
+        return age_warnings(self.snapshot, self.settings)
+
+    def decide(self, matches: Iterable[Match]) -> Decision:
+        """Return the decision that these matches call for."""
+        best = max([match.score for match in matches], default=0.0)
+        if best >= self.settings.match_threshold:
+            return "match"
+        return "review" if best >= self.settings.review_threshold else "clear"
+
+    def screen(
+        self, records: Records, *, origins: Sequence[Origin | None] | None = None
+    ) -> list[MatchEvent]:
+        """Return one event for each record, in order, all from one version of the lists.
+
+        Raises InputError for an invalid record, and NoWatchlistError as `list_warnings` does.
+        """
+        started = time.perf_counter()
+        snapshot, matcher = self._live
+        stale = age_warnings(snapshot, self.settings)
+        customers = read_batch(records)
+        if origins is not None and len(origins) != len(customers):
+            raise InputError("there must be one origin for each record")
+        found = [
+            matches
+            for start in range(0, len(customers), _RECORDS_AT_ONCE)
+            for matches in matcher.match(customers[start : start + _RECORDS_AT_ONCE], self._least)
+        ]
+        context = (snapshot.version, snapshot.activation, self.model_version, self._least, stale)
+        emitted_at, latency_ms = timestamp(), round(1000 * (time.perf_counter() - started), 3)
+        events: list[MatchEvent] = []
+        for number, (customer, matches) in enumerate(zip(customers, found, strict=True)):
+            origin, decision = origins[number] if origins else None, self.decide(matches)
+            events.append(
+                MatchEvent(
+                    event_id=content_hash(origin, customer.record, context),
+                    id=customer.record.id,
+                    metadata=customer.record.metadata,
+                    origin=origin,
+                    model_version=self.model_version,
+                    emitted_at=emitted_at,
+                    latency_ms=latency_ms,
+                    decision="review" if customer.doubtful and decision == "clear" else decision,
+                    watchlist_version=snapshot.version,
+                    watchlist_activation=snapshot.activation,
+                    matches=matches,
+                    suppressed=[],
+                    warnings=customer.warnings + stale,
+                )
+            )
+        return events
+
+    def restricted_to(self, entities: Iterable[Entity]) -> Selection:
+        """Search only these entries, listed or not, with the scores that the live list gives."""
+        snapshot, whole = self._live
+        matcher = whole.restricted_to(list(entities))
+        load_scores(matcher, self._aligner, snapshot.version, None)
+        return Selection(matcher, self.settings.review_threshold)
+
+    def close(self) -> None:
+        """Stop refreshing and let go of the store. The list in memory can still be used."""
+        self._closed.set()
+        with self._refreshing:
+            self._watchlist = None
+            if self._own_store:
+                self._own_store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,5 @@
+"""The parts of `Screener`: a list made ready to search, and keeping it current."""
+
+from .prepared import precompute
+
+__all__ = ["precompute"]

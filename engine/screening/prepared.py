@@ -1,0 +1,60 @@
+"""Turn a snapshot into a matcher, with CLSL's scores from the store's cache where it has them."""
+
+from contextlib import suppress
+
+from ...index.watchlist import Snapshot, Watchlist
+from ...models.alignment import Aligner, ScoredForms
+from ...models.names.customers import read_customer
+from ...models.names.factors import Lines
+from ...models.names.matcher import Matcher, Policy
+from ...schemas.entities import Entity
+from ...schemas.errors import ModelError, StoreError
+from ...schemas.events import content_hash
+from ...schemas.inputs import CustomerRecord
+from ...schemas.settings.base import CommonSettings
+from ...schemas.settings.screening import ScreeningSettings
+
+_REHEARSAL = [
+    Entity(list="rehearsal", id="1", name="Norvale Keswick Quarry Works", aliases=("ZKQV",))
+]
+_REHEARSAL_NAMES = ("NKQW", "Zarn Keld Quay Ventures", "Norvale Keswik Quarry Works")
+
+
+def policy_of(settings: ScreeningSettings, *, exhaustive: bool = False) -> Policy:
+    """Pick out the settings that scores depend on."""
+    lines = Lines(settings.review_threshold, settings.match_threshold)
+    return Policy(lines, settings.weak_aliases, exhaustive)
+
+
+def load_scores(
+    matcher: Matcher, aligner: Aligner, version: str, watchlist: Watchlist | None
+) -> None:
+    """Give a matcher CLSL's scores for every listed long form, and leave them in the cache."""
+    texts = matcher.acronyms.long_texts()
+    key = content_hash(aligner.version, texts)
+    if watchlist and (cached := watchlist.cached(version, key)):
+        with suppress(ModelError):
+            matcher.acronyms.use_scores(texts, ScoredForms.from_bytes(cached))
+            return
+    scored = aligner.score_long_forms(texts)
+    matcher.acronyms.use_scores(texts, scored)
+    if watchlist:
+        # A store that is full or read-only only costs the next worker some time.
+        with suppress(StoreError):
+            watchlist.cache(version, key, scored.to_bytes())
+
+
+def warm_up(aligner: Aligner) -> None:
+    """Load or compile every inner loop now, so that no customer waits for it."""
+    matcher = Matcher(_REHEARSAL, aligner, Policy(Lines(0.7, 0.9)))
+    records = [CustomerRecord(id="rehearsal", name=name) for name in _REHEARSAL_NAMES]
+    matcher.match([read_customer(record) for record in records], 0.7)
+
+
+def precompute(watchlist: Watchlist, snapshot: Snapshot) -> None:
+    """Fill the cache for a version before it goes live, so that workers take it up quickly."""
+    common = CommonSettings.load()
+    aligner = Aligner(model=common.model, device=common.device)
+    matcher = Matcher(snapshot.entities, aligner, policy_of(ScreeningSettings.load()))
+    load_scores(matcher, aligner, snapshot.version, watchlist)
+    warm_up(aligner)

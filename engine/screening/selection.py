@@ -1,0 +1,36 @@
+"""Screen against a few entries only, to find whom a change of the list affects."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ...models.names.customers import Customer, read_customer
+from ...models.names.matcher import Matcher
+from ...schemas.errors import InputError
+from ...schemas.inputs import CustomerRecord
+from ...schemas.matches import Match
+
+Records = Iterable[CustomerRecord | Mapping[str, Any]]
+
+
+def read_batch(records: Records) -> list[Customer]:
+    """Validate and read records, saying which one is at fault."""
+    if isinstance(records, str | Mapping | CustomerRecord):
+        raise InputError("expected a batch of records; put a single one in a list")
+    customers: list[Customer] = []
+    for number, record in enumerate(records):
+        try:
+            customers.append(read_customer(CustomerRecord.parse(record)))
+        except InputError as error:
+            raise InputError(f"record {number}: {error}") from None
+    return customers
+
+
+class Selection:
+    """Some entries, scored as the whole list would score them. Threads may share it."""
+
+    def __init__(self, matcher: Matcher, review_threshold: float) -> None:
+        self._matcher, self._review_threshold = matcher, review_threshold
+
+    def alerts(self, records: Records) -> list[list[Match]]:
+        """Return each record's alerts on these entries, best first."""
+        return self._matcher.match(read_batch(records), self._review_threshold)

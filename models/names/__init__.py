@@ -1,0 +1,1 @@
+"""Compare names: by their words, and as acronyms of one another."""

@@ -1,0 +1,134 @@
+"""From a name's score to a match's: what each other field adds or costs, within limits."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...schemas.entities import Entity
+from ...schemas.matches import MatchMethod
+from .acronym_forms import is_bare_acronym
+from .birth_dates import best_agreement
+from .customers import Customer
+from .identifiers import IdentifierHit
+from .parsing import Name
+from .weights import ACRONYM_FIELDS, FIELDS, SCORES, FieldEffects
+
+Effect = tuple[str, float, str]
+"""A field, what it added to the score, and why."""
+
+_NAME_DETAILS = {
+    "exact": "the same name",
+    "fuzzy": "similar words",
+    "acronym": "one name can stand for the other",
+}
+_DATE_DETAILS = {
+    "same_birth_date": "{} on both sides",
+    "same_birth_year": "{} fits the listed {}",
+    "near_birth_date": "{} is close to the listed {}",
+    "other_birth_day": "{} is not the listed {}",
+    "other_birth_year": "{} is not the listed {}",
+}
+_STEP = 0.01
+
+
+class Lines(NamedTuple):
+    """The scores from which the decision is `review` and `match`."""
+
+    review: float
+    match: float
+
+
+class ListedName(NamedTuple):
+    """One reading of one of an entry's names."""
+
+    name: Name
+    entity: int
+    weak: bool
+
+
+def _field_effects(customer: Customer, entity: Entity, effects: FieldEffects) -> Iterator[Effect]:
+    if customer.countries and entity.countries:
+        if shared := [country for country in customer.countries if country in entity.countries]:
+            yield "country", effects.same_country, f"{shared[0]} on both sides"
+        else:
+            given, listed = ", ".join(customer.countries[:5]), ", ".join(entity.countries[:5])
+            yield "country", effects.other_country, f"{given}, but listed with {listed}"
+    if customer.birth_dates and entity.birth_dates and effects is FIELDS:
+        agreement, given, listed = best_agreement(customer.birth_dates, entity.birth_dates)
+        detail = _DATE_DETAILS[agreement].format(given, listed)
+        yield "birth_date", getattr(effects, agreement), detail
+    given = customer.record.type
+    if given and entity.type and given != entity.type:
+        yield "type", effects.other_type, f"{given}, but listed as {entity.type}"
+
+
+def _identifier_detail(hit: IdentifierHit) -> str:
+    return f"{hit.given} is the listed {hit.listed.kind or 'identifier'} {hit.listed.value}"
+
+
+def total(effects: list[Effect]) -> float:
+    """Add effects up to a score, rounded as events show it."""
+    return round(sum([effect for _, effect, _ in effects]), 4)
+
+
+def _within(
+    effects: list[Effect], floor: tuple[float, str], cap: tuple[float, str]
+) -> list[Effect]:
+    score = sum([effect for _, effect, _ in effects])
+    if score < floor[0]:
+        effects.append(("limit", floor[0] - score, floor[1]))
+    elif score > max(cap[0], floor[0]):
+        effects.append(("limit", max(cap[0], floor[0]) - score, cap[1]))
+    return effects
+
+
+def name_effects(
+    method: MatchMethod,
+    score: float,
+    query: Name,
+    listed: ListedName,
+    customer: Customer,
+    entity: Entity,
+    identifier: IdentifierHit | None,
+    lines: Lines,
+) -> list[Effect]:
+    """Return the parts of the score of two names that matched by `method`."""
+    effects: list[Effect] = [("name", score, _NAME_DETAILS[method])]
+    forms, listed_forms = query.forms, listed.name.forms
+    if method == "fuzzy" and forms and listed_forms and set(forms).isdisjoint(listed_forms):
+        detail = f"{forms[0]}, but listed as {listed_forms[0]}"
+        effects.append(("legal_form", -SCORES.other_legal_form, detail))
+    if listed.weak:
+        cost = SCORES.weak_acronym if method == "acronym" else SCORES.weak_alias
+        effects.append(("weak_alias", -cost, "the list marks this name as a weak alias"))
+    bare = method == "acronym" or (
+        entity.type != "person" and (is_bare_acronym(query) or is_bare_acronym(listed.name))
+    )
+    under_match = lines.match - _STEP
+    if bare and (excess := total(effects) - min(SCORES.bare_acronym, under_match)) > 0:
+        effects.append(("acronym", -excess, "an acronym alone is weaker evidence than a name"))
+    table = ACRONYM_FIELDS if method == "acronym" else FIELDS
+    supportable = score >= SCORES.least_supported
+    effects += [e for e in _field_effects(customer, entity, table) if supportable or e[1] < 0]
+    if identifier and supportable:
+        effect = table.identifier if identifier.distinctive else table.short_identifier
+        effects.append(("identifier", effect, _identifier_detail(identifier)))
+    floor, cap = (0.0, "no score is under 0"), (1.0, "no score is over 1")
+    if method == "exact" and not listed.weak:
+        floor = (lines.review, "a name exactly as listed is always an alert")
+    elif method == "acronym" and not identifier:
+        cap = (under_match, "only an identifier can confirm a derived acronym")
+    elif method != "exact":
+        cap = (1 - _STEP, "only an exact name scores 1")
+    return _within(effects, floor, cap)
+
+
+def identifier_effects(
+    identifier: IdentifierHit, customer: Customer, entity: Entity, lines: Lines
+) -> list[Effect]:
+    """Return the parts of the score of a distinctive identifier, whatever the names."""
+    effects = [
+        ("identifier", SCORES.identifier, _identifier_detail(identifier)),
+        *_field_effects(customer, entity, FIELDS),
+    ]
+    floor = (lines.review, "a distinctive identifier is always an alert")
+    return _within(effects, floor, (1 - _STEP, "only an exact name scores 1"))

@@ -1,0 +1,62 @@
+"""Match passport, registration, vessel and other numbers, however they are punctuated."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from anyascii import anyascii
+
+from ...schemas.entities import Entity, ListedIdentifier
+from ...schemas.inputs import Identifier
+from ..text.countries import country_code
+
+_PUNCTUATION = re.compile("[^A-Z0-9]+")
+_LABEL = re.compile(r"^(?:IMO|MMSI|INN|OGRN|NIT)(?=\d+$)")
+_BIC = re.compile("[A-Z]{6}[A-Z0-9]{2}(?:[A-Z0-9]{3})?")
+_COUNTING = "01234567890 9876543210"
+
+
+class IdentifierHit(NamedTuple):
+    """A number that a customer shares with an entry."""
+
+    given: str
+    listed: ListedIdentifier
+    distinctive: bool
+
+
+def _plain(value: str) -> str:
+    plain = _LABEL.sub("", _PUNCTUATION.sub("", anyascii(value).upper()))
+    # XXX is the head office, which an eight-letter bank code means too.
+    return plain.removesuffix("XXX") if len(plain) == 11 and _BIC.fullmatch(plain) else plain
+
+
+def is_distinctive(plain: str) -> bool:
+    """Say whether two parties are unlikely to have this number by chance, or as a placeholder."""
+    significant = plain.lstrip("0")
+    if len(set(plain)) < 3 or len(significant) < 5 or significant in _COUNTING:
+        return False
+    if plain.isalpha():
+        return _BIC.fullmatch(plain) is not None and country_code(plain[4:6]) is not None
+    return len(plain) >= (7 if plain.isdigit() else 6)
+
+
+class IdentifierIndex:
+    """Leading zeros are ignored, since spreadsheets drop them."""
+
+    def __init__(self, entities: Sequence[Entity]) -> None:
+        self._listed: defaultdict[str, list[tuple[int, ListedIdentifier]]] = defaultdict(list)
+        for number, entity in enumerate(entities):
+            for identifier in entity.identifiers:
+                if key := _plain(identifier.value).lstrip("0"):
+                    self._listed[key].append((number, identifier))
+
+    def find(self, identifiers: Sequence[Identifier]) -> dict[int, IdentifierHit]:
+        """Return the best shared number for each entry that has one."""
+        hits: dict[int, IdentifierHit] = {}
+        for given in identifiers:
+            plain = _plain(given.value)
+            for entity, listed in self._listed.get(plain.lstrip("0"), ()):
+                if entity not in hits or not hits[entity].distinctive:
+                    hits[entity] = IdentifierHit(given.value, listed, is_distinctive(plain))
+        return hits

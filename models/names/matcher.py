@@ -1,0 +1,212 @@
+"""Match customers against list entries by name, acronym and identifier."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ...schemas.entities import Entity
+from ...schemas.matches import Match, MatchMethod
+from ..alignment import Aligner
+from .acronym_matcher import AcronymHit, AcronymMatcher
+from .customers import Customer, country_bits
+from .evidence import Fields, acronym_alignment, respaced_evidence, word_evidence
+from .factors import Effect, Lines, ListedName, identifier_effects, name_effects, total
+from .identifiers import IdentifierHit, IdentifierIndex
+from .layout import NameTable
+from .parsing import Name, read_name
+from .rarity import Rarity
+from .weights import FIELDS, SCORES
+from .word_matcher import WordMatcher
+
+_HAS_ACRONYMS = ("organization", None)
+
+
+class Policy(NamedTuple):
+    """The choices that are the user's. `exhaustive` compares every name, to measure pruning."""
+
+    lines: Lines
+    weak_aliases: bool = True
+    exhaustive: bool = False
+
+
+class _Found(NamedTuple):
+    """The best reason so far to pair a customer with an entry."""
+
+    score: float
+    method: MatchMethod
+    effects: list[Effect]
+    query: int = -1
+    listed: int = -1
+    acronym: AcronymHit | None = None
+
+
+class _Batch(NamedTuple):
+    customers: Sequence[Customer]
+    identifiers: Sequence[dict[int, IdentifierHit]]
+    names: list[Name]
+    owners: list[int]
+    table: NameTable
+
+
+def _listed_names(entities: Sequence[Entity]) -> Iterator[ListedName]:
+    for number, entity in enumerate(entities):
+        strong = dict.fromkeys((entity.name, *entity.aliases), False)
+        weak = {text: True for text in entity.weak_aliases if text not in strong}
+        for text, is_weak in (strong | weak).items():
+            for name in read_name(text, entity.type):
+                yield ListedName(name, number, is_weak)
+
+
+class Matcher:
+    """An index of entries. Threads may share it, and a result never depends on its batch.
+
+    With `whole`, rarity and the allowance for chance are that matcher's, and so are the scores.
+    """
+
+    def __init__(
+        self,
+        entities: Sequence[Entity],
+        aligner: Aligner,
+        policy: Policy,
+        whole: "Matcher | None" = None,
+    ) -> None:
+        self._entities, self._aligner, self._policy = entities, aligner, policy
+        self._listed = [n for n in _listed_names(entities) if policy.weak_aliases or not n.weak]
+        # Another order of search may prune a shade differently, which must never lose an alert.
+        self._reach = math.inf if policy.exhaustive else self._reach_for(policy, whole is not None)
+        if whole:
+            self._rarity, self._list_size = whole._rarity, whole._list_size
+        else:
+            primary = {n.entity: n.name for n in reversed(self._listed)}
+            self._rarity = Rarity(primary.values(), len(entities))
+            self._list_size = sum(entity.type in _HAS_ACRONYMS for entity in entities)
+        names = [listed.name for listed in self._listed]
+        table = self._rarity.tabulate(names)
+        countries = {
+            at: country_bits(entities[listed.entity].countries)
+            for at, listed in enumerate(self._listed)
+            if entities[listed.entity].type in _HAS_ACRONYMS
+        }
+        self._words = WordMatcher(names, table)
+        self._identifiers = IdentifierIndex(entities)
+        self.acronyms = AcronymMatcher(names, table, countries, aligner, self._list_size)
+
+    @staticmethod
+    def _reach_for(policy: Policy, restricted: bool) -> float:
+        lowered = max(0.0, 0.7 - policy.lines.review)
+        return (1 + 4 * lowered) * (1.2 if restricted else 1)
+
+    def restricted_to(self, entities: Sequence[Entity]) -> "Matcher":
+        """Return a matcher for a few entries, listed or not, that scores as this one would."""
+        return Matcher(entities, self._aligner, self._policy, self)
+
+    def match(self, customers: Sequence[Customer], least: float) -> list[list[Match]]:
+        """Return each customer's matches from score `least`, best first."""
+        results: list[list[Match]] = [[] for _ in customers]
+        for numbers, batch, found in self._search(customers, least):
+            for number, customer, best in zip(numbers, batch.customers, found, strict=True):
+                if best:
+                    matches = [self._explain(batch, customer, *item) for item in best.items()]
+                    matches.sort(key=lambda match: (-match.score, match.list, match.entity_id))
+                    results[number] = matches
+        return results
+
+    def _search(
+        self, customers: Sequence[Customer], least: float
+    ) -> Iterator[tuple[list[int], _Batch, list[dict[int, _Found]]]]:
+        hits = [self._identifiers.find(customer.record.identifiers) for customer in customers]
+        # An identifier can lift a name that is otherwise not worth CLSL's time.
+        for lift in (0, FIELDS.identifier):
+            numbers = [at for at, shared in enumerate(hits) if bool(shared) == bool(lift)]
+            if numbers:
+                some = [customers[at] for at in numbers]
+                names = [name for customer in some for name in customer.names]
+                owners = [at for at, customer in enumerate(some) for _ in customer.names]
+                table = self._rarity.tabulate(names)
+                batch = _Batch(some, [hits[at] for at in numbers], names, owners, table)
+                yield numbers, batch, self._best_per_entry(batch, least, lift)
+
+    def _name_hits(
+        self, batch: _Batch, least: float
+    ) -> Iterator[tuple[MatchMethod, float, int, int, AcronymHit | None]]:
+        exact = [self._words.exact(name) for name in batch.names]
+        for query, listed_names in enumerate(exact):
+            for listed in sorted(listed_names):
+                yield "exact", 1.0, query, listed, None
+        supported = max(
+            least - FIELDS.same_country - FIELDS.same_birth_date, SCORES.least_supported
+        )
+        for query, listed, score in self._words.similar(
+            batch.table, min(least, supported), self._reach
+        ):
+            if listed not in exact[query]:
+                yield "fuzzy", score, query, listed, None
+        countries = {
+            at: country_bits(batch.customers[owner].countries)
+            for at, owner in enumerate(batch.owners)
+            if not batch.names[at].is_person
+        }
+        prune = not self._policy.exhaustive
+        for hit in self.acronyms.search(batch.names, batch.table, countries, least, prune=prune):
+            yield "acronym", hit.score, hit.query, hit.listed, hit
+
+    def _best_per_entry(self, batch: _Batch, least: float, lift: float) -> list[dict[int, _Found]]:
+        lines = self._policy.lines
+        found: list[dict[int, _Found]] = [{} for _ in batch.customers]
+        for method, score, query, number, acronym in self._name_hits(batch, least - lift - 1e-4):
+            owner, listed = batch.owners[query], self._listed[number]
+            effects = name_effects(
+                method,
+                score,
+                batch.names[query],
+                listed,
+                batch.customers[owner],
+                self._entities[listed.entity],
+                batch.identifiers[owner].get(listed.entity),
+                lines,
+            )
+            score, best = total(effects), found[owner].get(listed.entity)
+            if score >= least and (best is None or _rank(score, effects) > _rank(*best[:3:2])):
+                found[owner][listed.entity] = _Found(score, method, effects, query, number, acronym)
+        for customer, shared, best in zip(batch.customers, batch.identifiers, found, strict=True):
+            for entity, hit in shared.items():
+                if hit.distinctive:
+                    effects = identifier_effects(hit, customer, self._entities[entity], lines)
+                    if entity not in best or total(effects) > best[entity].score:
+                        best[entity] = _Found(total(effects), "identifier", effects)
+        return found
+
+    def _explain(self, batch: _Batch, customer: Customer, number: int, found: _Found) -> Match:
+        entity = self._entities[number]
+        name = entity.name
+        evidence: Fields = {"query": customer.record.name}
+        if found.method != "identifier":
+            query, listed = batch.names[found.query], self._listed[found.listed]
+            name = listed.name.text
+            if found.acronym:
+                evidence = {"alignments": [acronym_alignment(found.acronym, query, listed.name)]}
+            else:
+                links = self._words.links(batch.table, found.query, found.listed)
+                evidence = word_evidence(links, query, listed.name)
+                if found.method == "exact" and len(evidence["words"]) > len(links):
+                    evidence = respaced_evidence(query, listed.name)
+            evidence |= {"query": query.text, "weak_alias": listed.weak}
+        evidence["factors"] = [
+            {"field": field, "effect": round(effect, 4), "detail": detail}
+            for field, effect, detail in found.effects
+        ]
+        return Match.model_validate(
+            {
+                "list": entity.list,
+                "entity_id": entity.id,
+                "name": name,
+                "score": found.score,
+                "method": found.method,
+                "evidence": evidence,
+            }
+        )
+
+
+def _rank(score: float, effects: list[Effect]) -> tuple[float, float]:
+    """Limits make scores tie; the name that needed the least help is then the one to show."""
+    return score, effects[0][1]

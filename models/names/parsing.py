@@ -1,0 +1,157 @@
+"""Read a name as words with roles: the core, linking words and legal forms."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..text.legal_forms import find_legal_forms
+from ..text.words import Token, join_dotted, split_words
+from .layout import CORE, LEGAL, LINKING, MAX_LETTERS, MAX_WORDS, pack_word
+from .look_alikes import other_appearances
+from .sounds import consonant_bits
+from .vocabulary import NUMBERS, PARTICLES, STOP_WORDS, TITLES, equivalence_group, sound_of
+
+_PERSON_LINKING = PARTICLES | TITLES
+_ORDINAL = re.compile(r"(\d+)(?:ST|ND|RD|TH)")
+_NOT_DIGITS = re.compile(r"\D+")
+_VOWELS = re.compile("[AEIOU]+")
+_DIGITS_AS_LETTERS = str.maketrans("01345789", "OIEASTBG")
+_VOWELLESS_SCRIPT = re.compile("[\u0590-\u06ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+
+class Word(NamedTuple):
+    """Words with one `stem` count as the same word when rarity is measured."""
+
+    text: str
+    role: int
+    stem: str
+    packed: bytes
+
+
+class Name(NamedTuple):
+    """One reading of a name. A person's words have the given names first."""
+
+    text: str
+    is_person: bool
+    words: list[Word]
+    tokens: list[Token]
+    family: int
+    """Mask of the words that are probably the surname."""
+    forms: tuple[str, ...]
+    """Labels of the legal forms."""
+    keys: tuple[str, ...]
+    """Two names that share a key are exactly the same name."""
+    hollow: bool
+    """Nothing but legal forms, titles and linking words."""
+    shortened: bool
+    """Some words were too many to compare."""
+
+    @property
+    def core(self) -> list[str]:
+        """The words that carry the name."""
+        return [word.text for word in self.words if word.role == CORE]
+
+
+@lru_cache(maxsize=131_072)
+def make_word(text: str, role: int = CORE, vowelless: bool = False) -> Word:
+    """Work out all that comparison needs to know about an upper-case ASCII word."""
+    text, number = text[:MAX_LETTERS], 0
+    letters = text
+    if not text.isalpha() and text != "&":
+        digits = _NOT_DIGITS.sub("", text)
+        if len(text) >= 4 and 3 * len(digits) <= len(text) and not text[-1].isdigit():
+            letters = text.translate(_DIGITS_AS_LETTERS)
+        else:
+            number = zlib.crc32(digits.lstrip("0").encode()) >> 4 | 1
+    sound = sound_of(letters)[:MAX_LETTERS]
+    group = equivalence_group(text, sound)
+    sizes = (len(text), len(sound))
+    packed = pack_word(
+        consonant_bits(sound), number, group, role, vowelless, *sizes, text.encode(), sound.encode()
+    )
+    return Word(text, role, f"#{group}" if group else _VOWELS.sub("A", sound), packed)
+
+
+def read_name(text: str, party_type: str | None) -> list[Name]:
+    """Return each way to read a name: by type if that is unknown, and past look-alike letters."""
+    readings: list[Name] = []
+    for appearance in (text, *other_appearances(text)):
+        tokens = split_words(appearance)
+        if not tokens:
+            continue
+        if party_type != "person":
+            readings.append(_as_organization(text, join_dotted(text, tokens), tokens))
+        if party_type in ("person", None):
+            readings.append(_as_person(text, tokens))
+    return readings
+
+
+def _as_person(text: str, written: list[Token]) -> Name:
+    comma = text.find(",")
+    surname = [token for token in written if token[2] <= comma]
+    given = written[len(surname) :]
+    if all(word in _PERSON_LINKING for word, _, _ in given):
+        given, surname = written, []
+    tokens = given + surname
+    texts = [word for word, _, _ in tokens]
+    roles = [LINKING if word in _PERSON_LINKING else CORE for word in texts]
+    keys = _keys(texts, written)
+    family = (1 << len(tokens)) - (1 << len(given))
+    return _build(text, True, tokens, texts, roles, family, (), keys)
+
+
+def _as_organization(text: str, tokens: list[Token], written: list[Token]) -> Name:
+    texts = [word for word, _, _ in tokens]
+    forms = find_legal_forms(texts)
+    texts = [_plain(word) for word in texts]
+    roles = [LINKING if word in STOP_WORDS else CORE for word in texts]
+    if roles[0] == LINKING and len(texts[0]) == 1:
+        roles[0] = CORE
+    standard = texts.copy()
+    for form in reversed(forms):
+        roles[form.first : form.stop] = [LEGAL] * (form.stop - form.first)
+        standard[form.first : form.stop] = [form.label]
+    labels = tuple(form.label for form in forms)
+    return _build(text, False, tokens, texts, roles, 0, labels, _keys(standard, written))
+
+
+def _plain(word: str) -> str:
+    if word.isalpha():
+        return NUMBERS.get(word, word)
+    ordinal = _ORDINAL.fullmatch(word)
+    return ordinal[1] if ordinal else "AND" if word == "&" else word
+
+
+def _keys(standard: list[str], written: Sequence[Token]) -> tuple[str, ...]:
+    """The words in any order, and the letters with any spacing."""
+    words = [word for word, _, _ in written]
+    return tuple(
+        {" ".join(sorted(standard)), " ".join(sorted(words)), "".join(standard), "".join(words)}
+    )
+
+
+def _build(
+    text: str,
+    is_person: bool,
+    tokens: list[Token],
+    texts: list[str],
+    roles: list[int],
+    family: int,
+    forms: tuple[str, ...],
+    keys: tuple[str, ...],
+) -> Name:
+    hollow = CORE not in roles
+    if hollow:
+        roles = [CORE] * len(roles)
+    shortened = False
+    if len(tokens) > MAX_WORDS:
+        distinct = {word: at for at, word in enumerate(texts) if roles[at] == CORE}
+        shortened = len(distinct) > MAX_WORDS
+        kept = list(distinct.values())[:MAX_WORDS]
+        tokens, texts = [tokens[at] for at in kept], [texts[at] for at in kept]
+        roles, family = [CORE] * len(kept), 0
+    vowelless = not text.isascii() and _VOWELLESS_SCRIPT.search(text) is not None
+    words = [make_word(word, role, vowelless) for word, role in zip(texts, roles, strict=True)]
+    return Name(text, is_person, words, tokens, family, forms, keys, hollow, shortened)

@@ -1,0 +1,130 @@
+"""Hash keys that near spellings of a word share, and tables to look them up in."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..compiled import compiled
+from .layout import CORE, MAX_LETTERS, MAX_WORDS, Floats, Ints, Records
+from .pairing import MOST_JOINED, span_mask
+from .similarity import join_words
+from .sounds import FAMILY
+
+MOST_WORD_KEYS = 2 * MAX_LETTERS + 4
+_MOST_INITIALS = 8
+MOST_PHRASE_KEYS = MAX_WORDS * (2 * MOST_JOINED + _MOST_INITIALS)
+
+KEY_BITS = 31
+_KEY_MASK = (1 << KEY_BITS) - 1
+# Each kind of key starts its hash from another number.
+_SKELETON, _SOUND, _GROUP, _TEXT = 1, 2, 3, 4
+_SELECTIVE = 4
+"""A skeleton of this many consonants still narrows the search with one of them missing."""
+
+
+class KeyTable(NamedTuple):
+    """Records sorted by their `key`; `starts[key >> shift]` is where to begin looking."""
+
+    entries: Records
+    starts: Ints
+    shift: int
+
+
+def key_table(entries: Records) -> KeyTable:
+    """Sort records that have a `key` field into a table."""
+    entries = entries[np.argsort(entries["key"], kind="stable")]
+    bits = max(len(entries) // 2, 1).bit_length()
+    shift = KEY_BITS - bits
+    starts = np.searchsorted(entries["key"], np.arange((1 << bits) + 1) << shift)
+    return KeyTable(entries, starts.astype(np.int64), shift)
+
+
+@compiled
+def _mix(key: int, value: int) -> int:
+    key = ((key ^ int(value)) * 1_540_483_477 + 97) & _KEY_MASK
+    return key ^ (key >> 15)
+
+
+@compiled
+def _skeleton_key(word: Any, skipped: int, costs: Floats) -> tuple[int, int]:
+    """Hash the families of the consonants but one; returns the key and the skeleton's length."""
+    key, size, previous = _SKELETON << 20, 0, 0
+    for at in range(word["sound_size"]):
+        family = int(costs[word["sound"][at], FAMILY])
+        if family and family != previous:
+            key = key if size == skipped else _mix(key, family)
+            size += 1
+        previous = family
+    return key, size
+
+
+@compiled
+def _sound_key(word: Any, skipped: int) -> int:
+    key = _SOUND << 20
+    for at in range(word["sound_size"]):
+        key = key if at == skipped else _mix(key, word["sound"][at])
+    return key
+
+
+@compiled
+def word_keys(word: Any, costs: Floats, keys: Ints) -> int:
+    """Write a word's keys, and return their number. Words one consonant apart share one."""
+    keys[0], size = _skeleton_key(word, -1, costs)
+    if word["number"] or word["sound_size"] < 2 or not size:
+        keys[0] = _sound_key(word, -1)
+    count = 1
+    if word["group"]:
+        keys[count] = _mix(_GROUP << 20, word["group"])
+        count += 1
+    if size >= _SELECTIVE:
+        for skipped in range(size):
+            keys[count] = _skeleton_key(word, skipped, costs)[0]
+            count += 1
+    if size <= _SELECTIVE and word["sound_size"] >= 3:
+        for skipped in range(-1, int(word["sound_size"]) if word["sound_size"] > 3 else 0):
+            keys[count] = _sound_key(word, skipped)
+            count += 1
+    return count
+
+
+@compiled
+def _joined_key(word: Any, costs: Floats) -> int:
+    key, size = _skeleton_key(word, -1, costs)
+    return key if size >= _SELECTIVE else _sound_key(word, -1)
+
+
+@compiled
+def phrase_keys(words: Records, costs: Floats, joined: Any, keys: Ints) -> int:
+    """Write rows of key, mask of words and whether they are several; return their number.
+
+    A word's keys meet those of the same letters split in several, or of words with those initials.
+    """
+    count = 0
+    for first in range(len(words)):
+        word = words[first]
+        if word["role"] == CORE and word["size"] > 1:
+            keys[count, 0], keys[count, 1], keys[count, 2] = _joined_key(word, costs), 1 << first, 0
+            count += 1
+            if 3 <= word["size"] <= _MOST_INITIALS:
+                key = _TEXT << 20
+                for at in range(word["size"]):
+                    key = _mix(key, word["text"][at])
+                keys[count, 0], keys[count, 1], keys[count, 2] = key, 1 << first, 0
+                count += 1
+        cores = int(word["role"] == CORE)
+        for stop in range(first + 2, min(first + MOST_JOINED, len(words)) + 1):
+            cores += words[stop - 1]["role"] == CORE
+            if cores:
+                join_words(words, first, stop, joined)
+                keys[count, 0] = _joined_key(joined, costs)
+                keys[count, 1], keys[count, 2] = span_mask(first, stop - first), 1
+                count += 1
+        key, initials = _TEXT << 20, 0
+        for last in range(first, len(words) if word["role"] == CORE else 0):
+            if words[last]["role"] == CORE and initials < _MOST_INITIALS:
+                key, initials = _mix(key, words[last]["text"][0]), initials + 1
+                if initials >= 3:
+                    keys[count, 0], keys[count, 2] = key, 1
+                    keys[count, 1] = span_mask(first, last + 1 - first)
+                    count += 1
+    return count

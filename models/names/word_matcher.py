@@ -1,0 +1,79 @@
+"""Match names by their words."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .layout import Floats, Ints, NameTable
+from .pairing import LINK_KINDS, MEASURES, Workspace, compare, new_workspace
+from .parsing import Name
+from .sounds import cost_table
+from .weights import ORGANIZATION, PERSON
+from .word_score import word_scores
+from .word_search import Tally, build_word_index, new_tally, search_words
+
+_COSTS = cost_table()
+
+
+class Link(NamedTuple):
+    """Which words of a query go with which of a listed name."""
+
+    query: range
+    listed: range
+    kind: str
+    alike: float
+
+
+class WordMatcher:
+    """An index of listed names. Threads may share it."""
+
+    def __init__(self, names: Sequence[Name], table: NameTable) -> None:
+        numbers: dict[str, int] = {}
+        spelled = [numbers.setdefault(w.text, len(numbers)) for name in names for w in name.words]
+        self._index = build_word_index(table, np.array(spelled, np.int64), new_workspace(_COSTS))
+        self._is_person = np.array([name.is_person for name in names], np.bool_)
+        self._by_key: defaultdict[str, list[int]] = defaultdict(list)
+        for number, name in enumerate(names):
+            for key in name.keys:
+                self._by_key[key].append(number)
+        self._threads = threading.local()
+
+    def _scratch(self) -> tuple[Workspace, Tally]:
+        if not hasattr(self._threads, "scratch"):
+            self._threads.scratch = new_workspace(_COSTS), new_tally(self._index)
+        return self._threads.scratch
+
+    def exact(self, query: Name) -> set[int]:
+        """Return the names that differ only in order, spacing, accents or a legal form's spelling."""
+        return {number for key in query.keys for number in self._by_key.get(key, ())}
+
+    def measure(self, queries: NameTable, reach: float) -> tuple[Ints, Floats]:
+        """Return rows of query and listed name, and what their comparison measured."""
+        return search_words(self._index, queries, *self._scratch(), reach)
+
+    def similar(
+        self, queries: NameTable, least: float, reach: float
+    ) -> Iterator[tuple[int, int, float]]:
+        """Yield query, listed name and score, for scores from `least`."""
+        pairs, measures = self.measure(queries, reach)
+        scores = np.zeros(len(pairs), np.float32)
+        persons = self._is_person[pairs[:, 1]]
+        for rows, costs in ((persons, PERSON), (~persons, ORGANIZATION)):
+            if rows.any():
+                scores[rows] = word_scores(measures[rows], costs)
+        kept = scores >= least
+        return zip(*pairs[kept].T.tolist(), scores[kept].tolist(), strict=True)
+
+    def links(self, queries: NameTable, query: int, name: int) -> list[Link]:
+        """Say how the words of two names pair up."""
+        work, _ = self._scratch()
+        measures = np.empty(MEASURES, np.float32)
+        found = work.links[: compare(queries, query, self._index.table, name, work, measures)]
+        rows = zip(*(found[f].tolist() for f in ("first", "size", "kind", "alike")), strict=True)
+        return [
+            Link(range(ours, ours + size), range(theirs, theirs + other), LINK_KINDS[kind], alike)
+            for (ours, theirs), (size, other), kind, alike in sorted(rows)
+        ]
