@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -14,6 +14,11 @@ from ..files import column_key
 
 NEEDS_NAME = "has a column such as `name`, `full name`, or `first name` and `last name`"
 
+ROUNDED = "a spreadsheet rounded an identifier, so it is not used; format the column as text"
+
+_ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+_FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NULL!|NUM!)")
+_LOST_LETTERS = re.compile(r"\?\?\?|\ufffd")
 _NAME_FIELDS = frozenset({"name", "loose_name", "last_name", "first_name"})
 _SEPARATOR = re.compile(r"[;|\r\n]")
 _FORMAT_HINT = re.compile(r"(?:yyyymmdd|ddmmyy(?:yy)?|mmddyy(?:yy)?|iso|optional|required)$")
@@ -106,7 +111,42 @@ def names_of(grouped: Mapping[str, list[Any]]) -> list[str]:
     return list(dict.fromkeys(names)) or filled("loose_name")
 
 
-def split_cell(cell: str) -> list[str]:
+def name_fault(names: Sequence[str]) -> str | None:
+    """Say why a row's name cannot be trusted: screening what is left could wrongly clear it."""
+    if not names:
+        return "name: is missing"
+    if _FORMULA_ERROR.fullmatch(names[0]):
+        return "name: is a spreadsheet's error value"
+    if _LOST_LETTERS.search(names[0]):
+        return "name: lost letters when the file was saved; save it as UTF-8"
+    return None
+
+
+def date_doubt(readings: Sequence[str]) -> str | None:
+    """Say what is wrong with a date that has no reading, or several."""
+    if len(readings) > 1:
+        return "a birth date is ambiguous, so it is read both day-first and month-first"
+    return None if readings else "a birth date cannot be read; write it as YYYY-MM-DD"
+
+
+def is_rounded(value: object) -> bool:
+    """Say whether a spreadsheet turned a long number into 1.02773E+12."""
+    return isinstance(value, str) and _ROUNDED_NUMBER.fullmatch(value) is not None
+
+
+def whole(value: object) -> object:
+    """A data frame with one empty cell writes the whole column as 17.0."""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return int(value)
+    return value
+
+
+def split_values(cell: str) -> list[str]:
+    """Split a cell, leaving out the words for no value."""
+    return [value for value in _split(cell) if not is_absent(value)]
+
+
+def _split(cell: str) -> list[str]:
     """Split a cell that holds several values: by `;`, `|` or lines, or written as a list."""
     if re.fullmatch(r"""\[\s*(?:["'].*["']\s*)?\]""", cell, re.DOTALL):
         values = [
@@ -120,7 +160,7 @@ def split_cell(cell: str) -> list[str]:
 def split_countries(cell: str) -> list[str]:
     """Also split `ru, ua` and `RU/UA`, but not `Korea, North`."""
     found: list[str] = []
-    for value in split_cell(cell):
+    for value in _split(cell):
         if is_absent(value) and value.upper() != "NA":
             continue
         parts = [part.strip() for part in re.split("[,/]", value)]
@@ -131,15 +171,10 @@ def split_countries(cell: str) -> list[str]:
 def split_dates(cell: str) -> list[str]:
     """Also split `1971, 1973`, but not `March 9, 1971`."""
     found: list[str] = []
-    for value in present(split_cell(cell)):
+    for value in split_values(cell):
         parts = [part.strip() for part in re.split(",| or ", value)]
         found += parts if not read_dates(value) and all(map(read_dates, parts)) else [value]
     return found
-
-
-def present(values: Iterable[str]) -> list[str]:
-    """Leave out the words for no value."""
-    return [value for value in values if not is_absent(value)]
 
 
 def party_type(text: str) -> PartyType | None:

@@ -15,6 +15,8 @@ class Habits(NamedTuple):
 
     has_ids: bool
     date_order: DateOrder | None
+    ignored: list[str]
+    """Headings that stand for no field."""
 
 
 def habits_of(rows: Iterable[Row | RefusedRow]) -> Habits:
@@ -34,4 +36,5 @@ def habits_of(rows: Iterable[Row | RefusedRow]) -> Habits:
         elif "mmddyy" in heading and "yymmdd" not in heading:
             orders.add("month-first")
     orders.discard(None)
-    return Habits("id" in fields.values(), orders.pop() if len(orders) == 1 else None)
+    ignored = sorted(key for key in keys - fields.keys() if not key.startswith("#"))
+    return Habits("id" in fields.values(), orders.pop() if len(orders) == 1 else None, ignored)

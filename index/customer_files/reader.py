@@ -1,6 +1,5 @@
 """Turn a file's rows into customer records, refusing bad rows one by one."""
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -18,10 +17,6 @@ from ..files.source import Source, open_source
 from ..files.tables import table_rows
 from . import columns
 from .habits import SAMPLE_ROWS, Habits, habits_of
-
-_ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
-_FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NULL!|NUM!)")
-_LOST_LETTERS = re.compile(r"\?\?\?|\ufffd")
 
 
 def read_customers(
@@ -42,7 +37,10 @@ def read_customers(
         sample = list(islice(rows, SAMPLE_ROWS))
         if not sample:
             source.notify("it holds no customers")
-        builder = _RecordBuilder(source, habits_of(sample), is_json)
+        habits = habits_of(sample)
+        if habits.ignored and not is_json:
+            source.notify(f"columns that are not screened: {', '.join(habits.ignored)}")
+        builder = _RecordBuilder(source, habits, is_json)
         for number, row in enumerate(chain(sample, rows), 1):
             try:
                 yield row if isinstance(row, RefusedRow) else builder.record(row, number)
@@ -55,7 +53,6 @@ class _RecordBuilder:
 
     def __init__(self, source: Source, habits: Habits, is_json: bool) -> None:
         self._source, self._habits, self._is_json = source, habits, is_json
-        self._told: set[str] = set()
         self._line = 0
 
     def record(self, row: Row, number: int) -> CustomerRecord:
@@ -63,8 +60,6 @@ class _RecordBuilder:
         fields = row.fields
         if not self._is_json:
             fields = {key: columns.unwrap(cell) for key, cell in fields.items()}
-            if number == 1:
-                self._tell_ignored(row)
         grouped = columns.by_field(fields)
         name, *other_names = self._names(grouped)
         aliases = [*grouped.get("aliases", []), *grouped.get("weak_aliases", [])]
@@ -73,7 +68,7 @@ class _RecordBuilder:
                 "id": self._id(grouped.get("id", []), number),
                 "name": name,
                 "type": self._type(_first(grouped.get("type", []))),
-                "aliases": other_names + self._many(aliases, _split_values),
+                "aliases": other_names + self._many(aliases, columns.split_values),
                 "country": [
                     (country_code(value) or value) if isinstance(value, str) else value
                     for value in self._many(grouped.get("country", []), columns.split_countries)
@@ -89,30 +84,18 @@ class _RecordBuilder:
         )
 
     def _tell(self, message: str) -> None:
-        if message not in self._told:
-            self._told.add(message)
-            self._source.notify(f"{message} (first on line {self._line})")
-
-    def _tell_ignored(self, row: Row) -> None:
-        ignored = [key for key in row.fields if key[0] != "#" and not columns.column_of(key)]
-        if ignored:
-            self._source.notify(f"columns that are not screened: {', '.join(ignored)}")
+        self._source.notify_once(message, self._line)
 
     def _names(self, grouped: dict[str, list[Any]]) -> list[Any]:
-        given = grouped.get("name", [])
-        if self._is_json and given and given[0] is not None and not isinstance(given[0], str):
-            return given[:1]
+        given = next(iter(grouped.get("name", [])), None)
+        if given is not None and not isinstance(given, str):
+            return [given]
         names = columns.names_of(grouped)
-        if self._is_json and given and isinstance(given[0], str):
-            # Offsets in the evidence index the name as it was sent.
-            if not names or names[0] == given[0].strip():
-                return [given[0], *names[1:]]
-        elif not names:
-            raise InputError("name: is missing")
-        if _FORMULA_ERROR.fullmatch(names[0]):
-            raise InputError("name: is a spreadsheet's error value")
-        if _LOST_LETTERS.search(names[0]) and any(map(str.isalpha, names[0])):
-            raise InputError("name: lost letters when the file was saved; save it as UTF-8")
+        if self._is_json and given is not None and (not names or names[0] == given.strip()):
+            # As on Kafka: the evidence's offsets index the name exactly as it was sent.
+            return [given, *names[1:]]
+        if fault := columns.name_fault(names):
+            raise InputError(fault)
         return names
 
     def _id(self, values: list[Any], number: int) -> object:
@@ -122,7 +105,7 @@ class _RecordBuilder:
         value = next((value for value in values if value not in (None, "")), None)
         if value is None:
             raise InputError("id: is missing")
-        return _whole(value)
+        return columns.whole(value)
 
     def _type(self, value: object) -> object:
         if not isinstance(value, str):
@@ -139,30 +122,29 @@ class _RecordBuilder:
             if isinstance(cell, str):
                 values += split(cell)
             elif isinstance(cell, list):
-                values += [_whole(item) for item in cast("list[Any]", cell) if item is not None]
+                values += [
+                    columns.whole(item) for item in cast("list[Any]", cell) if item is not None
+                ]
             elif cell is not None:
-                values.append(_whole(cell))
+                values.append(columns.whole(cell))
         return values
 
     def _date(self, value: object) -> object:
         if type(value) not in (str, int):
             return value
         readings = read_dates(str(value), order=self._habits.date_order)
-        if len(readings) == 1:
-            if len(read_dates(str(value))) > 1:
-                self._tell(f"dates are read {self._habits.date_order}, as the file shows")
-            return readings[0]
-        if readings:
-            self._tell("a birth date is ambiguous, so it is read both day-first and month-first")
-        else:
-            self._tell("a birth date cannot be read and is not used; write it as YYYY-MM-DD")
-        return value
+        if doubt := columns.date_doubt(readings):
+            self._tell(doubt)
+            return value
+        if len(read_dates(str(value))) > 1:
+            self._tell(f"birth dates are read {self._habits.date_order}, as the file shows")
+        return readings[0]
 
     def _identifiers(self, cells: list[Any]) -> list[Any]:
-        values = self._many([_json_cell(cell) for cell in cells], _split_values)
-        if any(isinstance(value, str) and _ROUNDED_NUMBER.fullmatch(value) for value in values):
-            self._tell("a spreadsheet rounded an identifier, so it cannot match; format it as text")
-        return values
+        values = self._many([_json_cell(cell) for cell in cells], columns.split_values)
+        if any(map(columns.is_rounded, values)):
+            self._tell(columns.ROUNDED)
+        return [value for value in values if not columns.is_rounded(value)]
 
     def _metadata(self, value: object) -> object:
         if self._is_json or not isinstance(value, str):
@@ -173,16 +155,6 @@ class _RecordBuilder:
 
 def _first(values: list[Any]) -> object:
     return next((value for value in values if not columns.is_absent(value)), None)
-
-
-def _split_values(cell: str) -> list[str]:
-    return columns.present(columns.split_cell(cell))
-
-
-def _whole(value: object) -> object:
-    """A data frame with one empty cell writes the whole column as 17.0."""
-    exact = isinstance(value, float) and value.is_integer() and abs(value) < 1e15
-    return int(cast("float", value)) if exact else value
 
 
 def _json_cell(cell: object) -> object:

@@ -62,7 +62,7 @@ def delimited_rows(lines: Iterable[str], separator: str) -> Iterator[Cells | Ref
             yield RefusedRow(line, "holds bytes that are not valid in the file's encoding")
         else:
             values = [value.strip() for value in values]
-            if any(values) and values != ["\x1a"]:
+            if any(values):
                 yield Cells(line, values)
 
 

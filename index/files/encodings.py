@@ -22,6 +22,7 @@ _MARKS = (
 _SAMPLE_BYTES = 20_000
 _BYTE_WORD = re.compile(rb"[A-Za-z\x80-\xff]{1,60}")
 _HIGH_RUN = re.compile(rb"[\x80-\xff]{3,}|(?:[\x81-\x9f\xa4-\xc6][\x40-\x7e\x80-\xfe]){3,}")
+_DECLARATION = re.compile(rb"""(?:encoding|charset)=["']?([\w-]+)""", re.IGNORECASE)
 _ASCII_RUN = re.compile("[\x00-\x7f]+")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _PUNCTUATION = "‘’“”„«»–—…•€£°®©™§º·´\xa0\xad"
@@ -57,7 +58,19 @@ def detect_encoding(chunks: Iterable[bytes]) -> str:
     # Other encodings seldom form valid UTF-8 by chance, so this is UTF-8 with some damaged rows.
     if valid >= invalid:
         return "utf-8"
-    return FileSettings.load().file_encoding or _legacy_encoding(bytes(sample[:_SAMPLE_BYTES]))
+    named = _declared_encoding(first) or FileSettings.load().file_encoding
+    return named or _legacy_encoding(bytes(sample[:_SAMPLE_BYTES]))
+
+
+def _declared_encoding(start: bytes) -> str | None:
+    """XML and HTML may name theirs. One that claims UTF-8 here was saved again as another."""
+    declared = _DECLARATION.search(start[:1024]) if start.lstrip().startswith(b"<") else None
+    try:
+        name = codecs.lookup(declared[1].decode()).name if declared else "utf"
+        "a".encode(name)
+    except (LookupError, UnicodeError):
+        return None
+    return None if name.startswith(("utf", "ascii")) else {"iso8859-1": "cp1252"}.get(name, name)
 
 
 def _marked_encoding(start: bytes) -> str | None:

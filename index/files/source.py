@@ -65,11 +65,18 @@ class Source:
     def __init__(self, file: IO[bytes], name: str, notify: Notify = stay_silent) -> None:
         self.name = name
         self._file, self._notify = file, notify
+        self._told: set[str] = set()
         self._size = file.seek(0, io.SEEK_END)
 
     def notify(self, message: str) -> None:
         """Tell the user something about this file."""
         self._notify(f"{self.name}: {message}")
+
+    def notify_once(self, message: str, line: int) -> None:
+        """Tell the user of the first row to which something applies."""
+        if message not in self._told:
+            self._told.add(message)
+            self.notify(f"{message} (first on line {line})")
 
     def error(self, message: str) -> InputError:
         """Make an error that names this file."""
@@ -141,8 +148,8 @@ class Source:
                     raise self.error(
                         f"line {number} is over the limit of {MAX_ROW_CHARS} characters"
                     )
-                # Files that were joined end to end keep their byte-order marks.
-                yield line.lstrip("\ufeff")
+                # Files that were joined end to end keep their start and end marks.
+                yield line.lstrip("\ufeff\x1a")
         except UnicodeError:
             raise self.error(f"it is truncated or damaged: not valid {self.encoding}") from None
 

@@ -54,7 +54,7 @@ def table_rows(
         header = start[position] if points else None
         if isinstance(header, Cells):
             found = True
-            if position and header_score:
+            if position and header_score and not whole_rows:
                 place = f" of sheet {sheet}" if sheet else ""
                 source.notify(
                     f"the header is on line {header.line}{place}; lines above are skipped"
@@ -68,14 +68,10 @@ def table_rows(
         source.notify(f"sheet {sheet} is skipped: it has no header that {needs}")
 
 
-def header_keys(source: Source, header_score: HeaderScore) -> list[str]:
-    """Return the column keys of the first header, or nothing if there is none."""
-    for _, rows in _sheets(source, header_score):
-        start = list(islice(rows, _HEADER_SEARCH_ROWS))
-        (points, _, _), position = _best_header(start, header_score)
-        if points and isinstance(header := start[position], Cells):
-            return _keys(header)
-    return []
+def has_header(source: Source, header_score: HeaderScore) -> bool:
+    """Say whether any sheet has a header of this kind."""
+    starts = (list(islice(rows, _HEADER_SEARCH_ROWS)) for _, rows in _sheets(source, header_score))
+    return any(_best_header(start, header_score)[0][0] for start in starts)
 
 
 def _sheets(

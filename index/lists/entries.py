@@ -19,6 +19,13 @@ _SHOWN_REFUSALS = 5
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
+class DamagedListError(InputError):
+    """Part of a list cannot be read. A reader raises it after yielding all that it could."""
+
+    def __init__(self, source: Source, fault: str) -> None:
+        super().__init__(f"{source.name}: {fault}")
+
+
 @dataclass(slots=True)
 class Entry:
     """What one row or element says. Entries with the same id make one entity."""
@@ -70,7 +77,7 @@ class Entry:
         weak = [name for name in map(joined, self.weak_aliases) if name]
         if not (self.id and (strong or weak)):
             missing = "name" if self.id else "id"
-            raise InputError(f"{self.where}: the entry has no {missing}, so nothing was loaded")
+            raise InputError(f"{self.where}: the entry has no {missing}")
         if max(map(len, strong + weak)) > limits.MAX_NAME_CHARS:
             raise InputError(
                 f"{self.where}: a name is over the limit of {limits.MAX_NAME_CHARS} characters"
@@ -109,4 +116,4 @@ def every_row(source: Source, rows: Iterable[_Row | RefusedRow]) -> Iterator[_Ro
             shown.append(str(row))
     if count:
         more = f"; and {count - len(shown)} more" if count > len(shown) else ""
-        raise source.error(f"{'; '.join(shown)}{more}. A list loads whole or not at all.")
+        raise DamagedListError(source, "; ".join(shown) + more)

@@ -1,21 +1,68 @@
 """Tell a list's format from its content. A new format is one reader and one line here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from ..files import Row
 from ..files.json_rows import holds_json, json_rows
 from ..files.source import Source
-from . import ftm, ofac_csv
+from ..files.tables import HeaderScore, has_header
+from . import ftm, ofac_csv, uk, us_csl
 from .entries import Entry
+from .eu import read_eu
+from .ofac_xml import read_ofac_xml
+from .own import read_own
+from .un import read_un
+from .xml_records import root_tag
 
 
-def recognise(source: Source, path: Path) -> tuple[str | None, Iterator[Entry]]:
-    """Return the publisher's list name, if the format implies one, and the entries."""
-    if holds_json(source):
-        first = next((row for row in json_rows(source) if isinstance(row, Row)), None)
-        if first and ftm.is_ftm(first.fields):
-            return None, ftm.read_ftm(source)
-    if ofac_csv.is_ofac_csv(source):
-        return ofac_csv.ofac_list_name(path), ofac_csv.read_ofac_csv(source, path)
-    raise source.error("its format is not known")
+class Format(NamedTuple):
+    """A reader, and the list's name where the format implies one."""
+
+    read: Callable[[Source], Iterator[Entry]]
+    list_name: str | None = None
+
+
+OWN = Format(read_own)
+
+_BY_ROOT = {"CONSOLIDATED_LIST": Format(read_un, "un"), "export": Format(read_eu, "eu")}
+_BY_HEADER: tuple[tuple[HeaderScore, Format], ...] = (
+    (uk.uk_header, Format(uk.read_uk, "uk")),
+    (us_csl.us_csl_header, Format(us_csl.read_us_csl, "us-csl")),
+    (ftm.opensanctions_header, Format(ftm.read_opensanctions_csv)),
+)
+_WEB_PAGE_ROOTS = ("html", "head", "body", "script", "meta", "title", "h1", "div", "p")
+
+
+def recognise(source: Source, path: Path) -> Format:
+    """Return the format. What no publisher's layout fits is read as a user's own list."""
+    if not source.is_workbook:
+        if not source.head.strip("\x1a\r\n"):
+            empty_main = path.name.lower().startswith(("sdn.", "cons_prim."))
+            return Format(lambda _: iter(()), ofac_csv.ofac_list_name(path) if empty_main else None)
+        if holds_json(source):
+            rows = (row for row in islice(json_rows(source), 20) if isinstance(row, Row))
+            return Format(ftm.read_ftm) if any(ftm.is_ftm(row.fields) for row in rows) else OWN
+        if root := root_tag(source):
+            return _xml_format(source, path, root)
+        if ofac_csv.is_ofac_csv(source):
+            name = ofac_csv.ofac_list_name(path)
+            return Format(lambda source: ofac_csv.read_ofac_csv(source, path), name)
+    return next((found for header, found in _BY_HEADER if has_header(source, header)), OWN)
+
+
+def _xml_format(source: Source, path: Path, root: str) -> Format:
+    if "<!ENTITY" in source.head:
+        raise source.error("it declares XML entities, and entity expansion is refused")
+    if root == "sdnList":
+        return Format(read_ofac_xml, ofac_csv.ofac_list_name(path))
+    if root.lower() in _WEB_PAGE_ROOTS:
+        raise source.error("it is an HTML page, not a list")
+    if root not in _BY_ROOT:
+        raise source.error(
+            f"XML with the root <{root}> is not a known list. Known are the UN's and the EU's, and "
+            "OFAC's sdn.xml and consolidated.xml (not the advanced ones)"
+        )
+    return _BY_ROOT[root]

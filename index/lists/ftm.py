@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
-from ..files import Row
+from ..files import RefusedRow, Row
 from ..files.json_rows import json_rows
 from ..files.source import Source
 from ..files.tables import table_rows
@@ -21,9 +21,7 @@ def read_ftm(source: Source) -> Iterator[Entry]:
     """Yield the parties, leaving out sanctions, addresses, ownerships and the like."""
     words = vocabulary("ftm")
     nameless = 0
-    for row in every_row(source, json_rows(source)):
-        if not is_ftm(row.fields):
-            raise source.error(f"line {row.line} lacks the `schema` and `properties` of the others")
+    for row in every_row(source, map(_checked, json_rows(source))):
         schema = row.fields["schema"]
         if schema in words["not_parties"]:
             continue
@@ -35,6 +33,12 @@ def read_ftm(source: Source) -> Iterator[Entry]:
             nameless += 1
     if nameless:
         source.notify(f"{nameless} entities that are not listed parties have no name: skipped")
+
+
+def _checked(row: Row | RefusedRow) -> Row | RefusedRow:
+    if isinstance(row, Row) and not is_ftm(row.fields):
+        return row.refused("lacks the `schema` and `properties` of the other entities")
+    return row
 
 
 def _party(source: Source, row: Row) -> Entry:

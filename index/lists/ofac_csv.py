@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ..customer_files.columns import party_type
 from ..files.delimited import delimited_rows
-from ..files.rows import Cells
+from ..files.rows import Cells, RefusedRow
 from ..files.source import Source, open_source
-from .entries import Entry, every_row
+from .entries import DamagedListError, Entry, every_row
 from .ofac_remarks import add_remarks
 
 _COMPANIONS = {
@@ -18,7 +18,8 @@ _COMPANIONS = {
 _WIDTHS = {"main": 12, "aliases": 5, "addresses": 6, "comments": 2}
 _EMPTY = "-0-"
 _REMARKS_CUT_AT = 1000
-_FIRST_ROW = re.compile(r'"?\d+"?([,;\t|]).*-0-')
+_SEPARATOR = re.compile(r"""^"?\d+"?([,;\t|])""", re.MULTILINE)
+_FIRST_ROW = re.compile(r"""[,;\t|\s]*"?\d+"?[,;\t|].*-0-""")
 
 
 def is_ofac_csv(source: Source) -> bool:
@@ -32,93 +33,116 @@ def ofac_list_name(path: Path) -> str:
     return "ofac-non-sdn" if re.search(r"cons(?![a-z])|consolidated|non.?sdn", name) else "ofac-sdn"
 
 
-def companions(path: Path) -> dict[str, Path]:
-    """Find the files beside a main file, in any case. `2024-sdn.csv` takes `2024-alt.csv`."""
+def companion_names(path: Path) -> dict[str, str]:
+    """Name the files that go with a main file. `2024-SDN.CSV` takes `2024-ALT.CSV`."""
     main = "cons_prim" if ofac_list_name(path) == "ofac-non-sdn" else "sdn"
-    name = _plain_name(path)
-    if main not in name or not path.is_file():
+    found = re.search(f"{main}(?!_comments)", path.name, re.IGNORECASE)
+    if not found:
+        return {}
+    before, after = path.name[: found.start()], path.name[found.end() :]
+    return {
+        role: before + (stem.upper() if found[0].isupper() else stem) + after
+        for role, stem in _COMPANIONS[main].items()
+    }
+
+
+def companions(path: Path) -> dict[str, Path]:
+    """Find a main file's companions beside it, in any case, compressed or not."""
+    wanted = {role: _plain(name) for role, name in companion_names(path).items()}
+    if not wanted or not path.is_file():
         return {}
     # A file packed like the main one comes last, and so wins.
     siblings = sorted(path.parent.iterdir(), key=lambda other: other.suffix == path.suffix)
-    beside = {_plain_name(other): other for other in siblings}
-    wanted = {role: name.replace(main, stem) for role, stem in _COMPANIONS[main].items()}
-    return {role: beside[other] for role, other in wanted.items() if other in beside}
+    beside = {_plain(other.name): other for other in siblings}
+    return {role: beside[name] for role, name in wanted.items() if name in beside}
 
 
-def _plain_name(path: Path) -> str:
-    return path.name.lower().removesuffix(".gz")
+def _plain(name: str) -> str:
+    return name.lower().removesuffix(".gz")
 
 
 def read_ofac_csv(source: Source, path: Path) -> Iterator[Entry]:
     """Yield the entries of a main file, completed from the companions beside it."""
-    entries: list[Entry] = []
+    faults: list[DamagedListError] = []
+    entries: dict[str, Entry] = {}
     remarks: dict[str, str] = {}
-    for line, values in _rows(source, "main"):
+    for line, values in _rows(source, "main", faults):
         number, name, kind, programs, _, call_sign, _, _, _, flag, _, remark = values
-        entry = Entry(number, f"{source.name}, line {line}", names=[name])
-        entry.type = party_type(kind) if kind else "organization"
+        party = party_type(kind) if kind else "organization"
+        entry = entries.setdefault(number, Entry(number, f"{source.name}, line {line}", party))
+        entry.names.append(name)
         entry.add_programs(*programs.strip("[]").split("] ["))
         entry.add_identifier(call_sign, "Call Sign")
         entry.add_countries(flag)
-        entries.append(entry)
         remarks[number] = f"{remarks[number]}; {remark}" if number in remarks else remark
-    by_id = {entry.id: entry for entry in entries}
     found = companions(path)
+    _tell_missing(source, found, remarks)
     for role, companion in found.items():
         with open_source(companion) as other:
-            for line, values in _rows(other, role):
-                if values[0] not in by_id:
-                    raise other.error(
-                        f"line {line} belongs to entry {values[0]}, which {source.name} lacks: "
-                        "that file is truncated, or the two are from different releases"
-                    )
-                if role == "aliases":
-                    by_id[values[0]].aliases.append(values[3])
+            orphans: list[int] = []
+            for _, values in _rows(other, role, faults):
+                if (number := values[0]) not in entries:
+                    orphans.append(int(number))
+                elif role == "aliases":
+                    entries[number].aliases.append(values[3])
                 elif role == "addresses":
-                    by_id[values[0]].add_countries(values[4].removeprefix("Region: "))
+                    entries[number].add_countries(values[4].removeprefix("Region: "))
                 else:
                     # The cut falls anywhere; a shorter text lost the space at which it fell.
-                    gap = " " * (len(remarks[values[0]]) < _REMARKS_CUT_AT)
-                    remarks[values[0]] += gap + values[1]
-    _tell_missing(source, found, remarks)
+                    remarks[number] += " " * (len(remarks[number]) < _REMARKS_CUT_AT) + values[1]
+            beyond = max(orphans, default=0) > max(map(int, entries), default=0)
+            faults += _cut_between_rows(source, other, beyond)
+            if orphans:
+                source.notify(f"{len(orphans)} rows of {companion.name} are for entries it lacks")
     for number, remark in remarks.items():
-        add_remarks(by_id[number], remark)
-    yield from entries
+        add_remarks(entries[number], remark)
+    yield from entries.values()
+    if faults:
+        raise faults[0]
+
+
+def _cut_between_rows(main: Source, other: Source, goes_further: bool) -> list[DamagedListError]:
+    """OFAC ends each file with Ctrl-Z. An editor may drop that, so a second sign is needed."""
+    main_whole, other_whole = (any(b"\x1a" in c for c in one.chunks()) for one in (main, other))
+    if goes_further and not main_whole:
+        return [DamagedListError(main, f"it is truncated: {other.name} goes on to later entries")]
+    if main_whole and not other_whole:
+        return [DamagedListError(other, f"it is truncated: it lacks the end mark of {main.name}")]
+    return []
 
 
 def _tell_missing(source: Source, found: dict[str, Path], remarks: dict[str, str]) -> None:
-    if "aliases" not in found:
+    if remarks and "aliases" not in found:
         source.notify("no alias file (alt.csv) is beside it, so its strong aliases are NOT loaded")
-    if "addresses" not in found:
+    if remarks and "addresses" not in found:
         source.notify("no address file (add.csv) is beside it, so most countries are not loaded")
     cut = sum(len(remark) >= _REMARKS_CUT_AT - 1 for remark in remarks.values())
     if cut and "comments" not in found:
         source.notify(f"no comments file is beside it, so {cut} long remarks lack their ends")
 
 
-def _rows(source: Source, role: str) -> Iterator[Cells]:
-    first = re.match(r'"?\d+"?([,;\t|])', source.head)
-    width = _WIDTHS[role]
-    empty = True
-    for line, values in every_row(
-        source, delimited_rows(source.lines(), first[1] if first else ",")
-    ):
-        if values[0] == "\x1a":
-            continue
-        if len(values) != width or not values[0].isdigit():
-            raise source.error(f"line {line} {_fault(values, role, empty)}")
-        empty = False
-        yield Cells(line, ["" if value == _EMPTY else value for value in values])
-    if empty and role in ("aliases", "addresses"):
-        raise source.error(f"the file of {role} is empty")
+def _rows(source: Source, role: str, faults: list[DamagedListError]) -> Iterator[Cells]:
+    first = _SEPARATOR.search(source.head)
+    rows = delimited_rows(source.lines(), first[1] if first else ",")
+    try:
+        yield from every_row(source, (_checked(source, row, role) for row in rows))
+    except DamagedListError as fault:
+        faults.append(fault)
 
 
-def _fault(values: list[str], role: str, is_first: bool) -> str:
-    count, width = len(values), _WIDTHS[role]
-    if not values[0].isdigit():
-        return "does not start with an entry's number, so this is not OFAC's CSV"
-    if count > width:
-        return f"has {count} columns and OFAC's layout has {width}: column {width + 1} is unknown"
-    if is_first and role == "main" and count in _WIDTHS.values():
-        return "is from a companion file; load sdn.csv or cons_prim.csv, which picks it up"
-    return f"is truncated: it has {count} of OFAC's {width} columns"
+def _checked(source: Source, row: Cells | RefusedRow, role: str) -> Cells | RefusedRow:
+    if isinstance(row, RefusedRow):
+        return row
+    count, width = len(row.values), _WIDTHS[role]
+    if not re.fullmatch("[0-9]{1,12}", row.values[0]):
+        return RefusedRow(row.line, "does not start with an entry's number")
+    if any(row.values[width:]):
+        return RefusedRow(
+            row.line,
+            f"has {count} columns and OFAC's layout {width}: column {width + 1} is unknown",
+        )
+    if row.line == 1 and role == "main" and count != width and count in _WIDTHS.values():
+        raise source.error("it is a companion file; load sdn.csv or cons_prim.csv beside it")
+    if count < width:
+        return RefusedRow(row.line, f"is truncated: it has {count} of OFAC's {width} columns")
+    return Cells(row.line, ["" if value == _EMPTY else value for value in row.values[:width]])

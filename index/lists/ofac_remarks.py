@@ -15,6 +15,8 @@ _WALLET = re.compile(r"(Digital Currency Address - \w+) (\w+)")
 _LETTER_CODE = re.compile(r"(SWIFT/BIC|Other Vessel Call Sign|Aircraft Tail Number):? (\S+)")
 _VALIDITY = re.compile(r",? (?:issued|expire[sd]|-) .*")
 _BRACKETED = re.compile(r"\(([^()]*)\)")
+_VALUE_END = re.compile(r" \(| [a-z]{2,}\b|(?<=\d)(?:\(|[,.]? [A-Z][a-z]{2}|, )")
+_DIGIT = re.compile(r"\d")
 _MAX_FACT_CHARS = 300
 _MAX_LABEL_WORDS = 10
 
@@ -24,15 +26,16 @@ def _pattern(name: str) -> re.Pattern[str]:
     return re.compile("|".join(vocabulary("identifiers")[name]), re.IGNORECASE)
 
 
-@cache
-def names_identifier(label: str) -> bool:
-    """Say whether a label such as `Tax ID No.` or `Gender` introduces an identifier."""
-    return bool(_pattern("labels").search(label)) and not is_other_fact(label)
-
-
-def is_other_fact(label: str) -> bool:
-    """Say whether a label is known to introduce something that identifies nobody."""
+def _is_other_fact(label: str) -> bool:
     return bool(_pattern("other_labels").search(label))
+
+
+def add_labelled(entry: Entry, label: str, value: str, country: str) -> None:
+    """Add a fact from a field of identifiers, which also holds genders, dates and web sites."""
+    if label.startswith("Nationality"):
+        entry.add_countries(value)
+    elif not _is_other_fact(label) and (_pattern("labels").search(label) or _DIGIT.search(value)):
+        entry.add_identifier(_VALUE_END.split(value)[0], label, country)
 
 
 def add_remarks(entry: Entry, remarks: str) -> None:
@@ -60,7 +63,7 @@ def _add_identifier(entry: Entry, fact: str) -> None:
             break
         start -= 1
     label = " ".join(words[:start]).rstrip(":")
-    if 0 < start <= _MAX_LABEL_WORDS and names_identifier(label):
+    if 0 < start <= _MAX_LABEL_WORDS and _pattern("labels").search(label):
         rest = " ".join(words[start:])
         country = next(filter(country_code, reversed(_BRACKETED.findall(rest))), "")
-        entry.add_identifier(re.split(r" \(| [a-z]{2,}\b", rest)[0].rstrip(","), label, country)
+        add_labelled(entry, label, rest, country)

@@ -1,18 +1,19 @@
 """Read list files into entities, each under the name of its list."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ...schemas.entities import Entity
 from ...schemas.errors import InputError
 from ..files import Notify
 from ..files.source import open_source
-from .entries import Entry
-from .formats import recognise
+from .entries import DamagedListError, Entry
+from .formats import OWN, recognise
 from .ofac_csv import companions
 
 _LIST_NAME = re.compile(r"\w[\w .()+&,'-]{0,99}")
+_NOTHING_LOADED = ". Nothing was loaded; `watchlist load --force` takes the rest."
 
 
 def read_list(
@@ -26,24 +27,63 @@ def read_lists(
     paths: Iterable[str | Path], *, name: str | None = None, notify: Notify | None = None
 ) -> list[Entity]:
     """Read files, or all the files of folders. Those with the same list name make one list."""
+    lists = gather_lists(paths, name=name, notify=notify)
+    return [entity for entities in lists.values() for entity in entities]
+
+
+def gather_lists(
+    paths: Iterable[str | Path],
+    *,
+    name: str | None = None,
+    notify: Notify | None = None,
+    on_fault: Notify | None = None,
+    own_layout: bool = True,
+) -> dict[str, list[Entity]]:
+    """Read files into lists by name.
+
+    Given `on_fault`, an empty or damaged list is no error: it hears what was lost, and the rest
+    is returned. Without `own_layout`, only publishers' formats are accepted.
+    """
     if name is not None:
         check_list_name(name)
     lists: dict[str, dict[str, Entry]] = {}
     for path in _main_files(paths):
         with open_source(path, notify) as source:
-            publisher, entries = recognise(source, path)
-            list_name = name or publisher or _stem(path)
+            found = recognise(source, path)
+            if found is OWN and not own_layout:
+                raise source.error("it is in no publisher's format; it may be an error message")
+            list_name = name or found.list_name or _stem(path)
             if list_name in lists:
                 source.notify(f"joined with an earlier file into the list {list_name}")
             known = lists.setdefault(list_name, {})
-            empty = True
-            for entry in entries:
-                empty = False
-                if known.setdefault(entry.id, entry) is not entry:
-                    known[entry.id].absorb(entry)
-            if empty:
+            if not _merge(found.read(source), known, on_fault) and not on_fault:
                 raise source.error("the list is empty: it holds no entries")
-    return [entry.entity(key) for key, known in lists.items() for entry in known.values()]
+    return {key: list(_entities(key, known.values(), on_fault)) for key, known in lists.items()}
+
+
+def _merge(entries: Iterable[Entry], known: dict[str, Entry], on_fault: Notify | None) -> int:
+    count = 0
+    try:
+        for entry in entries:
+            count += 1
+            # Rows without an id are not one party; each is refused by its own line.
+            if (earlier := known.setdefault(entry.id or entry.where, entry)) is not entry:
+                earlier.absorb(entry)
+    except DamagedListError as fault:
+        if not on_fault or not count:
+            raise InputError(f"{fault}{_NOTHING_LOADED if count else ''}") from None
+        on_fault(str(fault))
+    return count
+
+
+def _entities(name: str, entries: Iterable[Entry], on_fault: Notify | None) -> Iterator[Entity]:
+    for entry in entries:
+        try:
+            yield entry.entity(name)
+        except InputError as fault:
+            if not on_fault:
+                raise InputError(f"{fault}{_NOTHING_LOADED}") from None
+            on_fault(str(fault))
 
 
 def check_list_name(name: str) -> None:

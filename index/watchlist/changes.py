@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from ...schemas.errors import InputError, NoWatchlistError
 from .pointer import ListInfo, Pointer, UpdateFailures, now
 
-# In a short list of one's own, taking out a few entries is a large share and yet routine.
-_ALWAYS_ALLOWED_LOSS = 10
+# In a short list of one's own, taking out an entry or two is a large share and yet routine.
+_ROUTINE_LOSS = {"entries": 2, "names": 50}
 _MAX_REASON_CHARS = 500
 
 
@@ -16,8 +16,7 @@ def refuse_shrinkage(old: ListInfo | None, new: ListInfo, max_shrink: float) -> 
         return
     sizes = (("entries", old.entities, new.entities), ("names", old.names, new.names))
     for what, before, after in sizes:
-        allowed = max(before * max_shrink, min(_ALWAYS_ALLOWED_LOSS, before / 2))
-        if before - after > allowed:
+        if before - after > max(before * max_shrink, _ROUTINE_LOSS[what]):
             raise InputError(
                 f"the list {new.name} would shrink from {before} to {after} {what}, so it may be "
                 "truncated. The last good one stays live; use --force if the new one is right."

@@ -143,6 +143,8 @@ def _numeric(numbers: list[str], order: DateOrder | None) -> list[str | None]:
         case [first, second, year]:
             day_first = _canonical(year, int(second), int(first))
             month_first = _canonical(year, int(first), int(second))
+            if not int(first) or not int(second):
+                order = order or "day-first"  # Lists that write 00 for an unknown part do so.
             if day_first and month_first and order:
                 return [day_first if order == "day-first" else month_first]
             if day_first or month_first:
@@ -160,7 +162,7 @@ def _canonical(year_text: str, month: int = 0, day: int = 0) -> str | None:
     if not (_FIRST_YEAR <= year <= _LAST_YEAR and month <= 12 and day <= 31):
         return None
     if not month:
-        return None if day else str(year)
+        return str(year)
     if day > calendar.monthrange(year, month)[1]:
         return None
     return f"{year}-{month:02}-{day:02}" if day else f"{year}-{month:02}"

@@ -1,0 +1,209 @@
+"""`acrostream watchlist`: load, update and inspect the lists in the store."""
+
+import re
+import time
+from collections.abc import Generator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..output import EXIT_ROWS_REFUSED, progress, remark, stderr
+from ..watchlist_report import show_outcomes, show_status
+
+if TYPE_CHECKING:
+    from ...index.lists.publishers import Feed
+    from ...index.watchlist import Snapshot, Watchlist
+    from ...index.watchlist.watchlist import Prepare
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    help="Load, update and inspect the lists in the store.\n\n"
+    "Example: acrostream watchlist update ofac-sdn un",
+)
+
+_Force = Annotated[
+    bool, typer.Option("--force", help="Accept a list that is truncated or has shrunk sharply.")
+]
+_UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400}
+_RETRY_SECONDS = 300
+
+
+@app.command()
+def load(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or -.")],
+    name: Annotated[
+        str | None,
+        typer.Option("--list", help="Its name. Default: the publisher's, or the file's stem."),
+    ] = None,
+    force: _Force = False,
+) -> None:
+    """Read list files and make them live, replacing only the lists of the same names.
+
+    Example: acrostream watchlist load sdn.csv our-own-list.xlsx
+    """
+    from ...index.lists.reading import gather_lists
+
+    faults: list[str] = []
+    with _opened() as watchlist:
+        with _busy("Reading"):
+            on_fault = faults.append if force else None
+            lists = gather_lists(paths, name=name, notify=remark, on_fault=on_fault)
+        for fault in faults:
+            remark(f"forced past: {fault}")
+        before = watchlist.pointer() if not force else None
+        entities = [entity for members in lists.values() for entity in members]
+        if entities:
+            after = watchlist.load(entities, force=force, prepare=_scoring(watchlist))
+            if before and before.version == after.version:
+                remark("Nothing changed: the version stays, with a new check time.")
+        for emptied in (name for name, members in lists.items() if not members):
+            watchlist.remove(emptied, prepare=_scoring(watchlist))
+            remark(f"The list {emptied} is empty, and is taken out.")
+        show_status(watchlist)
+    if faults:
+        raise typer.Exit(EXIT_ROWS_REFUSED)
+
+
+@app.command()
+def update(
+    names: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="LIST...",
+            help="ofac-sdn, ofac-non-sdn, un, eu, uk, us-csl, opensanctions, "
+            "or a name in ACROSTREAM_LIST_URLS.",
+        ),
+    ],
+    url: Annotated[str | None, typer.Option(help="Fetch the one list from here instead.")] = None,
+    every: Annotated[
+        str | None, typer.Option(metavar="INTERVAL", help="Keep running; for example 30m or 6h.")
+    ] = None,
+    force: _Force = False,
+) -> None:
+    """Fetch lists from their publishers. If one fails, its last good copy stays live.
+
+    Example: acrostream watchlist update ofac-sdn un eu uk --every 1h
+    """
+    from ...index.lists.publishers import feed_of
+    from ...schemas.errors import InputError, StoreUnavailableError
+    from ...schemas.settings.lists import ListSettings
+
+    if url and len(names) > 1:
+        raise typer.BadParameter("it is for one list; see ACROSTREAM_LIST_URLS", param_hint="--url")
+    if every and force:
+        raise typer.BadParameter("it would switch the checks off for good", param_hint="--force")
+    interval = None if every is None else _seconds(every)
+    settings = ListSettings.load()
+    feeds = [feed_of(name, settings, url) for name in dict.fromkeys(names)]
+    for terms in filter(None, (feed.terms for feed in feeds)):
+        remark(terms)
+    if interval is None:
+        raise typer.Exit(0 if _update_once(feeds, force) else 1)
+    while True:
+        started = time.monotonic()
+        try:
+            done = _update_once(feeds, force=False)
+        except (StoreUnavailableError, InputError) as error:
+            remark(f"error: {error}")
+            done = False
+        pause = interval if done else min(interval, _RETRY_SECONDS)
+        time.sleep(max(started + pause - time.monotonic(), pause / 10))
+
+
+@app.command()
+def remove(name: Annotated[str, typer.Argument(metavar="LIST")]) -> None:
+    """Take a list out of the live version.
+
+    Example: acrostream watchlist remove us-csl
+    """
+    with _opened() as watchlist:
+        watchlist.remove(name, prepare=_scoring(watchlist))
+        show_status(watchlist)
+
+
+@app.command()
+def status() -> None:
+    """Show the live version and each list's size and age, and verify their checksums.
+
+    Example: acrostream watchlist status
+    """
+    from ...schemas.errors import NoWatchlistError
+
+    with _opened() as watchlist:
+        if watchlist.pointer() is None:
+            for name, failed in watchlist.failures().items():
+                remark(f"{name}: the last update failed: {failed.reason}")
+            raise NoWatchlistError("no watchlist is loaded; run `acrostream watchlist load FILE`")
+        if not show_status(watchlist):
+            raise typer.Exit(1)
+
+
+@app.command()
+def rollback() -> None:
+    """Undo the last load, update or removal. Run it again to go further back.
+
+    Example: acrostream watchlist rollback
+    """
+    with _opened() as watchlist:
+        watchlist.rollback(prepare=_scoring(watchlist))
+        show_status(watchlist)
+
+
+@contextmanager
+def _opened() -> Generator["Watchlist"]:
+    from ...index.store import open_store
+    from ...index.watchlist import Watchlist
+
+    with open_store() as store:
+        yield Watchlist(store)
+
+
+@contextmanager
+def _busy(description: str) -> Generator[None]:
+    if not stderr.is_terminal:
+        yield
+        return
+    with stderr.status(description):
+        yield
+
+
+def _scoring(watchlist: "Watchlist") -> "Prepare":
+    """Score a version's names before it goes live, so that workers need not."""
+
+    def prepare(snapshot: "Snapshot") -> None:
+        from ...engine.screening import precompute
+        from ...schemas.errors import ModelError
+
+        try:
+            with _busy(f"Scoring the names of {len(snapshot.entities):,} entries"):
+                precompute(watchlist, snapshot)
+        except ModelError as error:
+            # A list held back is worse than a cache that each worker must fill.
+            remark(f"the names were not scored in advance: {error}")
+
+    return prepare
+
+
+def _update_once(feeds: list["Feed"], force: bool) -> bool:
+    from ...index.watchlist.updating import update_lists
+
+    with _opened() as watchlist:
+        outcomes = update_lists(
+            watchlist,
+            progress(feeds, "Fetching", len(feeds)),
+            force=force,
+            prepare=_scoring(watchlist),
+            notify=remark,
+        )
+        show_outcomes(outcomes, watchlist.pointer())
+    return all(outcome.result != "failed" for outcome in outcomes)
+
+
+def _seconds(interval: str) -> float:
+    parts = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) ?([smhd]?)", interval.strip().lower())
+    if not parts or float(parts[1]) == 0:
+        raise typer.BadParameter("write it as 90s, 30m, 6h or 1d", param_hint="--every")
+    return min(float(parts[1]) * _UNIT_SECONDS[parts[2]], 366 * _UNIT_SECONDS["d"])
