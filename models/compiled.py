@@ -1,6 +1,9 @@
 """Compile inner loops with numba without losing their types."""
 
+import zlib
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -8,12 +11,26 @@ import numba
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
+@cache
+def _checksum(folder: Path) -> int:
+    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
+    return zlib.crc32(b"".join(source for source in sources if b"compiled import" in source))
+
+
+def _compile(function: _Function, **options: Any) -> _Function:
+    # numba's cache notices changes to a function's own file only, not to those that it calls.
+    function.__qualname__ += f"_{_checksum(Path(function.__code__.co_filename).parent):x}"
+    try:
+        return cast("_Function", numba.njit(cache=True, nogil=True, **options)(function))
+    except RuntimeError:  # No folder can be written to, as in a read-only container.
+        return cast("_Function", numba.njit(nogil=True, **options)(function))
+
+
 def compiled(function: _Function) -> _Function:
     """Compile on first use and cache on disk. Other threads run meanwhile."""
-    return cast("_Function", numba.njit(cache=True, nogil=True)(function))
+    return _compile(function)
 
 
 def vectorised(function: _Function) -> _Function:
     """Like `compiled`, but free to reorder arithmetic. Values must be finite."""
-    jit = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-    return cast("_Function", jit(function))
+    return _compile(function, fastmath=True, error_model="numpy")
