@@ -19,13 +19,20 @@ def redis_url(tmp_path_factory):
             yield server.url
 
 
+@pytest.fixture
+def namespace(monkeypatch):
+    """Keeps this test's topics, groups and store keys apart from all others."""
+    name = f"test-{uuid.uuid4().hex[:12]}"
+    monkeypatch.setenv("ACROSTREAM_NAMESPACE", name)
+    return name
+
+
 @pytest.fixture(params=["sqlite", pytest.param("redis", marks=pytest.mark.services)])
-def store_url(request, tmp_path, monkeypatch):
+def store_url(request, tmp_path, monkeypatch, namespace):
     """An empty store, which is also the one that the settings name."""
     on_redis = request.param == "redis"
     url = request.getfixturevalue("redis_url") if on_redis else str(tmp_path / "store.sqlite")
     monkeypatch.setenv("ACROSTREAM_STORE", url)
-    monkeypatch.setenv("ACROSTREAM_NAMESPACE", f"test-{uuid.uuid4().hex[:12]}")
     return url
 
 

@@ -1,0 +1,80 @@
+"""Events from the topics as a few readable lines each, for output that keeps scrolling."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, cast
+
+import orjson
+from pydantic import ValidationError
+from rich.text import Text
+
+from ..schemas.events import DeadLetter
+from ..schemas.expansions import ExpansionEvent
+from ..schemas.matches import Match, MatchEvent
+from ..streams.kafka import Record
+from .output import highlighted, plain, remark
+
+_STYLES = {"clear": "green", "review": "yellow", "match": "bold red", "dead": "magenta"}
+_INDENT = "\n" + " " * 9
+
+
+def parse_events(records: Iterable[Record]) -> Iterator[dict[str, Any]]:
+    """Yield the JSON objects, and remark on anything else."""
+    for record in records:
+        try:
+            event = orjson.loads(record.value or b"")
+        except orjson.JSONDecodeError:
+            event = None
+        if isinstance(event, dict):
+            yield cast(dict[str, Any], event)
+        else:
+            remark(f"{record.topic} {record.partition}:{record.offset} is not an event")
+
+
+def is_alert(event: dict[str, Any]) -> bool:
+    """Say whether an event is a screening that needs a person."""
+    return event.get("decision") in ("review", "match")
+
+
+def describe_event(event: dict[str, Any]) -> Text:
+    """Lead with the kind of result and the input's id. Other messages are shown as JSON."""
+    try:
+        if "decision" in event:
+            return _screening(MatchEvent.model_validate(event))
+        if "expansions" in event:
+            return _expansion(ExpansionEvent.model_validate(event))
+        letter = DeadLetter.model_validate(event)
+    except ValidationError:
+        return plain(orjson.dumps(event).decode())
+    return _lines("dead", letter.id or "(no id)", [plain(f"{letter.reason}: {letter.detail}")])
+
+
+def _lines(kind: str, input_id: str, details: Iterable[Text]) -> Text:
+    heading = Text.assemble((f"{kind:<9}", _STYLES.get(kind, "cyan")), plain(input_id))
+    return Text(_INDENT).join([heading, *details])
+
+
+def _screening(event: MatchEvent) -> Text:
+    cause = " (after a list change)" if event.trigger == "list_change" else ""
+    details = [*map(_match, event.matches), *map(plain, event.warnings)]
+    return _lines(event.decision, event.id + cause, details)
+
+
+def _match(match: Match) -> Text:
+    def lit(name: str) -> Text:
+        aligned = [each for each in match.evidence.alignments if each.long == name]
+        return highlighted(name, [position for each in aligned for position in each.positions])
+
+    source = plain(f" ({match.score:.2f}, {match.method}, {match.list} {match.entity_id})")
+    return Text.assemble(lit(match.evidence.query), " → ", lit(match.name), source)
+
+
+def _expansion(event: ExpansionEvent) -> Text:
+    details = [
+        Text.assemble(
+            plain(f"{found.short} = "),
+            highlighted(found.long or "?", found.positions or []),
+            f" ({found.source or 'unresolved'})",
+        )
+        for found in event.expansions
+    ]
+    return _lines("expanded", event.id, [*details, *map(plain, event.warnings)])

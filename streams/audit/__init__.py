@@ -1,0 +1,1 @@
+"""Checks and repairs that read the topics: reconciliation and dead letters."""

@@ -1,0 +1,1 @@
+"""From a batch of Kafka records to acknowledged outcomes and committed offsets."""

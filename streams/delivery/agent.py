@@ -1,0 +1,182 @@
+"""The Faust agent of one role: read a batch, answer it, await the broker, and only then commit."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Generic, cast, get_args
+
+from aiokafka.errors import KafkaError
+
+from ...schemas.errors import StoreError
+from ...schemas.events import DeadLetter
+from ...schemas.settings.kafka import KafkaSettings
+from ...schemas.settings.worker import WorkerSettings
+from .. import metrics
+from ..health import Health
+from ..kafka import BrokerError, Message, Publisher, Record, Topics
+from ..kafka.topics import consumer_group
+from ..logs import log
+from .batches import OUTAGES, Batches
+from .decoding import Reason, origin_of
+from .faust_overrides import App, BatchConsumer, BatchTopic
+from .role import Chore, EventT, InputT, Outcome, Role
+
+_LAG_SECONDS = 2
+
+
+class Agent(Generic[InputT, EventT]):
+    """Has its own Faust app, group, producer and thread, so that roles never wait on each other."""
+
+    def __init__(
+        self,
+        role: Role[InputT, EventT],
+        kafka: KafkaSettings,
+        settings: WorkerSettings,
+        on_crash: Callable[[BaseException], None],
+    ) -> None:
+        self._role = role
+        self._on_crash = on_crash
+        self._dead_letters = Topics.load().dead_letters
+        self.health = Health(role.name, settings.stuck_after)
+        self._batches = Batches(role, self.health, self._dead_letters, settings.max_engine_failures)
+        self._publisher = Publisher(kafka)
+        self._engine_thread = ThreadPoolExecutor(1, thread_name_prefix=role.name)
+        self._app = App(
+            consumer_group(role.name),
+            kafka,
+            settings,
+            batch_size=role.batch_size,
+            on_crash=on_crash,
+        )
+        topic = BatchTopic(self._app, topics=[role.input_topic])
+        self._app.agent(topic, name=role.name, concurrency=1)(self._consume)
+        self._consumer: BatchConsumer | None = None
+        self._lag: dict[int, int] = {}
+        self._work_waits = False
+        for counter in (metrics.STORE_ERRORS, metrics.EXPIRED_OFFSETS, metrics.CUT_MESSAGES):
+            counter.labels(role.name)
+        for reason in get_args(Reason):
+            metrics.DEAD_LETTERS.labels(role.name, reason)
+
+    async def run(self) -> None:
+        """Start, and keep going until cancelled."""
+        role = self._role
+        await self._publisher.connect(
+            [role.input_topic, role.output_topic, self._dead_letters, *role.further_topics]
+        )
+        await asyncio.get_running_loop().run_in_executor(self._engine_thread, self._batches.open)
+        self.health.beat()
+        await self._app.start()
+        consumer = self._consumer = cast(BatchConsumer, self._app.consumer)
+        await consumer.has_joined.wait()
+        self.health.note("role", role.obstacle())
+        self.health.note("start", None)
+        await asyncio.gather(self._watch_lag(consumer), *map(self._repeat, role.chores()))
+
+    async def stop(self, patience: float) -> None:
+        """Give the batch in hand so many seconds, commit what is finished, and leave the group."""
+        if self._consumer:
+            await self._consumer.leave(patience)
+
+    async def _consume(self, stream: AsyncIterable[list[Record]]) -> None:
+        consumer = cast(BatchConsumer, self._app.consumer)
+        try:
+            async for batch in stream:
+                if batch:
+                    await self._deliver(batch)
+                    consumer.finish(batch)
+                consumer.holds_commits = self._batches.in_doubt or self._role.holds_commits
+                # A consumer that gets nothing although records wait is stuck too.
+                if batch or not self._work_waits:
+                    self.health.beat()
+        except Exception as error:
+            self._on_crash(error)
+            # Were the agent to end, Faust would restart it past the batch that failed.
+            await asyncio.Event().wait()
+
+    async def _deliver(self, batch: Sequence[Record]) -> None:
+        name = self._role.name
+        loop = asyncio.get_running_loop()
+        try:
+            outcomes, messages = await loop.run_in_executor(
+                self._engine_thread, self._batches.process, batch
+            )
+            with metrics.STAGE_DURATION.labels(name, "publish").time():
+                cut = await self._publisher.publish(messages)
+        except Exception:
+            log.error("batch not delivered", **origin_of(batch[0]).model_dump(), size=len(batch))
+            raise
+        if cut:
+            metrics.CUT_MESSAGES.labels(name).inc(cut)
+            log.warning("messages cut to fit", **origin_of(batch[0]).model_dump(), count=cut)
+        self._count(outcomes)
+
+    def _count(self, outcomes: Sequence[Outcome[InputT, EventT]]) -> None:
+        name, now = self._role.name, time.time()
+        metrics.BATCH_SIZE.labels(name).observe(len(outcomes))
+        latency = metrics.EVENT_LATENCY.labels(name)
+        delivered: list[tuple[InputT, EventT]] = []
+        for outcome in outcomes:
+            if outcome.record.timestamp > 0:
+                latency.observe(max(0, now - outcome.record.timestamp / 1000))
+            if isinstance(result := outcome.result, DeadLetter):
+                metrics.DEAD_LETTERS.labels(name, result.reason).inc()
+                where = origin_of(outcome.record).model_dump()
+                log.warning("dead letter", **where, reason=result.reason, detail=result.detail)
+            elif outcome.input is not None:
+                delivered.append((outcome.input, result))
+        self._role.count(delivered)
+
+    async def _watch_lag(self, consumer: BatchConsumer) -> None:
+        while True:
+            self.health.note("role", self._role.obstacle())
+            try:
+                await self._measure_lag(consumer)
+            except KafkaError as error:
+                self._work_waits = False
+                self.health.note("kafka", f"Kafka does not answer: {error}")
+            else:
+                self.health.note("kafka", None)
+            await asyncio.sleep(_LAG_SECONDS)
+
+    async def _measure_lag(self, consumer: BatchConsumer) -> None:
+        name, ledger = self._role.name, consumer.ledger
+        earliest, ends = await consumer.thread.call(consumer.thread.bounds())
+        if ledger is None or ledger is not consumer.ledger:
+            return
+        lag = {
+            partition.partition: max(0, end - ledger.finished.get(partition, earliest[partition]))
+            for partition, end in ends.items()
+        }
+        for number in self._lag.keys() - lag.keys():
+            metrics.CONSUMER_LAG.remove(name, number)
+        for number, offsets in lag.items():
+            metrics.CONSUMER_LAG.labels(name, number).set(offsets)
+        self._lag, self._work_waits = lag, any(lag.values())
+        for (topic, number), lost in ledger.expired(earliest):
+            metrics.EXPIRED_OFFSETS.labels(name).inc(len(lost))
+            where = {"topic": topic, "partition": number, "offset": lost.start}
+            log.error("retention deleted inputs before they were read", **where, count=len(lost))
+
+    async def _repeat(self, chore: Chore) -> None:
+        loop = asyncio.get_running_loop()
+        thread = ThreadPoolExecutor(1, thread_name_prefix=chore.name)
+
+        def publish(messages: Sequence[Message]) -> int:
+            return asyncio.run_coroutine_threadsafe(
+                self._publisher.publish(messages), loop
+            ).result()
+
+        last_problem = None
+        while True:
+            try:
+                await loop.run_in_executor(thread, chore.run, publish)
+                last_problem = None
+            except (*OUTAGES, BrokerError) as error:
+                if isinstance(error, StoreError):
+                    metrics.STORE_ERRORS.labels(self._role.name).inc()
+                if last_problem != str(error):
+                    log.warning("chore failed", chore=chore.name, exc_info=error)
+                last_problem = str(error)
+            await asyncio.sleep(chore.interval)

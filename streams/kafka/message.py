@@ -1,0 +1,28 @@
+"""What is written to a topic, and what is read from one."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+
+class Message(NamedTuple):
+    """A message to write. A value of None is a tombstone."""
+
+    topic: str
+    key: bytes | None
+    value: bytes | None
+    cut: Callable[[bytes, int], bytes] | None = None
+    """Shrinks the value to a number of bytes, should the broker not take it whole."""
+    partition: int | None = None
+    """By default the key decides, as it does in Kafka's Java client."""
+
+
+class Record(Protocol):
+    """A message as read."""
+
+    topic: str
+    partition: int
+    offset: int
+    timestamp: int
+    """Milliseconds since 1970."""
+    key: bytes | None
+    value: bytes | None

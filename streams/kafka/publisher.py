@@ -1,0 +1,181 @@
+"""Write messages, and return only when the broker has acknowledged them all."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any, Self
+
+from aiokafka import AIOKafkaProducer
+from aiokafka.errors import (
+    KafkaConnectionError,
+    KafkaError,
+    MessageSizeTooLargeError,
+    RecordListTooLargeError,
+)
+
+from ...schemas import limits
+from ...schemas.settings.kafka import KafkaSettings
+from .connection import BrokerError, LoopThread, broker_errors, client_options
+from .message import Message
+from .topics import require_topics
+
+_BATCH_BYTES = 256 * 1024
+_FRAMING_BYTES = 256
+_SMALLEST_LIMIT = 2048
+_RECONNECT_SECONDS = 0.2
+
+
+class Publisher:
+    """An idempotent producer that waits for all replicas, and reconnects after a failure.
+
+    A topic may take less than `max_event_bytes`. When the broker refuses a write for its size,
+    the limit for that topic is halved and the write repeated, so no permission to read the topic's
+    configuration is needed.
+    """
+
+    def __init__(self, settings: KafkaSettings) -> None:
+        self._settings = settings
+        self._producer: Any = None
+        self._known_topics: set[str] = set()
+        self._limits: dict[str, int] = {}
+        self._turn = asyncio.Lock()
+
+    async def connect(self, topics: Iterable[str]) -> None:
+        """Check now, rather than at the first write, that Kafka answers and has the topics."""
+        async with self._turn:
+            with broker_errors(self._settings):
+                await self._connect(set(topics))
+
+    async def publish(self, messages: Sequence[Message]) -> int:
+        """Write in order and return how many were cut. After BrokerError some may be written."""
+        async with self._turn:
+            try:
+                with broker_errors(self._settings):
+                    async with asyncio.timeout(self._settings.kafka_delivery_timeout):
+                        return await self._publish(messages)
+            except BaseException:
+                await self.close()
+                raise
+
+    async def close(self) -> None:
+        """Disconnect, dropping whatever is unacknowledged."""
+        producer, self._producer = self._producer, None
+        if producer is not None:
+            # `stop` flushes first, which never ends while the broker is away.
+            if sender := producer._sender.sender_task:
+                sender.cancel()
+            with suppress(KafkaError, TimeoutError):
+                await asyncio.wait_for(producer.stop(), 2)
+            await producer.client.close()
+
+    async def _connect(self, topics: set[str]) -> None:
+        if not topics <= self._known_topics:
+            self._known_topics.update(await require_topics(self._settings, sorted(topics)))
+        if self._producer is None:
+            self._producer = AIOKafkaProducer(
+                **client_options(self._settings),
+                enable_idempotence=True,
+                max_batch_size=min([_BATCH_BYTES, *self._limits.values()]),
+                max_request_size=max(limits.MAX_MESSAGE_BYTES, self._settings.max_event_bytes),
+            )
+            await self._producer.start()
+
+    async def _publish(self, messages: Sequence[Message]) -> int:
+        while True:
+            try:
+                await self._connect({message.topic for message in messages})
+            except KafkaConnectionError:
+                # It answered before, so this is an outage, which may end before the deadline.
+                await self.close()
+                await asyncio.sleep(_RECONNECT_SECONDS)
+                continue
+            fitted = [self._fit(message) for message in messages]
+            refused = await self._write(fitted)
+            if refused is None:
+                return sum(sent is not given for sent, given in zip(fitted, messages, strict=True))
+            self._lower_limit(refused)
+            await self.close()
+
+    async def _write(self, messages: Sequence[Message]) -> Message | None:
+        """Return the first message that is refused for its size, if any."""
+        receipts: list[asyncio.Future[object]] = []
+        try:
+            for topic, key, value, _, partition in messages:
+                receipts.append(await self._producer.send(topic, value, key, partition))
+        except KafkaError:
+            # An earlier refusal fails later sends too, and is the real cause.
+            if refused := await self._acknowledged(messages, receipts):
+                return refused
+            raise
+        return await self._acknowledged(messages, receipts)
+
+    async def _acknowledged(
+        self, messages: Sequence[Message], receipts: Sequence["asyncio.Future[object]"]
+    ) -> Message | None:
+        try:
+            for message, receipt in zip(messages, receipts, strict=False):
+                try:
+                    await receipt
+                except (MessageSizeTooLargeError, RecordListTooLargeError):
+                    return message
+        finally:
+            # Keeps asyncio from reporting each of the other failures as never retrieved.
+            for receipt in receipts:
+                if not receipt.cancel() and not receipt.cancelled():
+                    receipt.exception()
+        return None
+
+    def _fit(self, message: Message) -> Message:
+        limit = self._settings.max_event_bytes if message.cut else limits.MAX_MESSAGE_BYTES
+        limit = min(limit, self._limits.get(message.topic, limit))
+        if _size(message) <= limit:
+            return message
+        if message.cut is None or message.value is None:
+            raise BrokerError(
+                f"a message of {_size(message)} bytes is too large for the topic {message.topic}; "
+                "raise the topic's max.message.bytes"
+            )
+        key = message.key if len(message.key or b"") < limit // 2 else None
+        room = limit - _FRAMING_BYTES - len(key or b"")
+        return message._replace(key=key, value=message.cut(message.value, room))
+
+    def _lower_limit(self, refused: Message) -> None:
+        batch_bytes = min(_BATCH_BYTES, self._limits.get(refused.topic, _BATCH_BYTES))
+        limit = max(_size(refused), batch_bytes) // 2
+        if limit < _SMALLEST_LIMIT:
+            raise BrokerError(
+                f"the topic {refused.topic} refuses even small messages for their size; "
+                "raise its max.message.bytes"
+            )
+        self._limits[refused.topic] = limit
+
+
+def _size(message: Message) -> int:
+    return len(message.key or b"") + len(message.value or b"") + _FRAMING_BYTES
+
+
+class BlockingPublisher:
+    """A Publisher for code with no event loop. Safe to share between threads."""
+
+    def __init__(self, settings: KafkaSettings | None = None) -> None:
+        self._publisher = Publisher(settings or KafkaSettings.load())
+        self._thread = LoopThread()
+
+    def connect(self, topics: Iterable[str]) -> None:
+        """See `Publisher.connect`."""
+        self._thread.run(self._publisher.connect(topics))
+
+    def publish(self, messages: Sequence[Message]) -> int:
+        """See `Publisher.publish`."""
+        return self._thread.run(self._publisher.publish(messages))
+
+    def close(self) -> None:
+        """Disconnect for good."""
+        self._thread.run(self._publisher.close())
+        self._thread.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

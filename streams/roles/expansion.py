@@ -1,0 +1,44 @@
+"""documents in, expansion-events out."""
+
+from collections.abc import Sequence
+
+from ...engine import Expander
+from ...index.store import Store
+from ...schemas.events import Origin
+from ...schemas.expansions import ExpansionEvent
+from ...schemas.inputs import Document
+from ...schemas.settings.base import CommonSettings
+from ...schemas.settings.worker import WorkerSettings
+from .. import metrics
+from ..delivery.role import Role
+from ..kafka import Topics
+from ..reporting import count_expansions, report_model
+
+
+class ExpansionRole(Role[Document, ExpansionEvent]):
+    """Reads the expansion index for each batch, so documents wait while the store is away."""
+
+    name = "expansion"
+    schema = Document
+    _expander: Expander
+
+    def __init__(self, store: Store) -> None:
+        self.input_topic, self.output_topic = Topics.load().of_role(self.name)
+        self.batch_size = WorkerSettings.load().document_batch_size
+        self._store = store
+        self._lookups_counted = {"hit": 0, "miss": 0}
+
+    def open(self) -> None:
+        self._expander = Expander(self._store)
+        report_model(self.name, self._expander.model_version, CommonSettings.load().device)
+        self.count([])
+
+    def events(self, inputs: Sequence[Document], origins: Sequence[Origin]) -> list[ExpansionEvent]:
+        return self._expander.expand(inputs, origins=origins)
+
+    def count(self, delivered: Sequence[tuple[Document, ExpansionEvent]]) -> None:
+        count_expansions(delivered)
+        stats = self._expander.cache_stats
+        for result, total in (("hit", stats.hits), ("miss", stats.misses)):
+            metrics.CACHE_LOOKUPS.labels(result).inc(total - self._lookups_counted[result])
+            self._lookups_counted[result] = total

@@ -1,0 +1,73 @@
+"""customer-records in, match-events out."""
+
+from collections.abc import Sequence
+
+from ...engine import Screener
+from ...index.store import Store
+from ...index.watchlist import Watchlist
+from ...schemas.errors import NoWatchlistError
+from ...schemas.events import Origin
+from ...schemas.inputs import CustomerRecord
+from ...schemas.matches import MatchEvent
+from ...schemas.settings.screening import ScreeningSettings
+from ...schemas.settings.worker import WorkerSettings
+from ..delivery.role import Chore, Publish, Role
+from ..kafka import Topics
+from ..logs import log
+from ..reporting import count_matches, report_failed_updates, report_lists, report_model
+
+
+class ScreeningRole(Role[CustomerRecord, MatchEvent]):
+    """Screens from the list in memory, so an outage of the store only delays the next list."""
+
+    name = "screening"
+    schema = CustomerRecord
+    _screener: Screener
+
+    def __init__(self, store: Store) -> None:
+        self.input_topic, self.output_topic = Topics.load().of_role(self.name)
+        self.batch_size = WorkerSettings.load().record_batch_size
+        self._refresh_seconds = ScreeningSettings.load().list_refresh_seconds
+        self._store = store
+        self._watchlist = Watchlist(store)
+
+    def open(self) -> None:
+        report_failed_updates(self._watchlist.failures(), ())
+        screener = self._screener = Screener.from_store(self._store, auto_refresh=False)
+        report_model(self.name, screener.model_version, screener.device)
+        report_lists(screener.snapshot)
+        self._log_list()
+
+    def events(
+        self, inputs: Sequence[CustomerRecord], origins: Sequence[Origin]
+    ) -> list[MatchEvent]:
+        return self._screener.screen(inputs, origins=origins)
+
+    def count(self, delivered: Sequence[tuple[CustomerRecord, MatchEvent]]) -> None:
+        count_matches(delivered)
+
+    def obstacle(self) -> str | None:
+        try:
+            self._screener.list_warnings()
+        except NoWatchlistError as error:
+            return str(error)
+        return None
+
+    def chores(self) -> list[Chore]:
+        return [Chore("refresh-list", self._refresh_seconds, self._refresh)]
+
+    def _refresh(self, _publish: Publish) -> None:
+        if self._screener.refresh():
+            self._log_list()
+        snapshot = self._screener.snapshot
+        report_lists(snapshot)
+        report_failed_updates(self._watchlist.failures(), [info.name for info in snapshot.lists])
+
+    def _log_list(self) -> None:
+        live = self._screener.snapshot
+        log.info(
+            "list in use",
+            version=live.version,
+            activation=live.activation,
+            entities=len(live.entities),
+        )

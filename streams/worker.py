@@ -1,0 +1,64 @@
+"""The worker process: its roles' agents, its health server, and how it ends."""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from ..schemas.settings.base import CommonSettings
+from ..schemas.settings.kafka import KafkaSettings
+from ..schemas.settings.worker import WorkerSettings
+from .delivery.agent import Agent
+from .delivery.role import Role
+from .health import serve_health
+from .logs import configure_logs, log
+
+# With the commit and the goodbye to the group, this fits Kubernetes' usual 30 s of grace.
+_PATIENCE_SECONDS = 15
+# How long an engine thread may keep the interpreter from the others. Python's default is 5 ms.
+_SWITCH_SECONDS = 0.001
+
+
+def run_worker(roles: Sequence[Role[Any, Any]]) -> NoReturn:
+    """Serve until SIGTERM or SIGINT (status 0) or a failure (status 1), then end the process.
+
+    Nothing is restarted in place. A fresh process resumes from the committed offsets, which is
+    the one way to recover that loses nothing.
+    """
+    kafka, settings, host = KafkaSettings.load(), WorkerSettings.load(), CommonSettings.load().host
+    configure_logs(settings.log_level)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    status = asyncio.new_event_loop().run_until_complete(_serve(roles, kafka, settings, host))
+    sys.stderr.flush()
+    # An orderly exit would wait for engine threads, which may be in an outage or stuck.
+    os._exit(status)
+
+
+async def _serve(
+    roles: Sequence[Role[Any, Any]], kafka: KafkaSettings, settings: WorkerSettings, host: str
+) -> int:
+    loop = asyncio.get_running_loop()
+    ending: asyncio.Future[BaseException | None] = loop.create_future()
+
+    def end(error: BaseException | None) -> None:
+        loop.call_soon_threadsafe(lambda: ending.done() or ending.set_result(error))
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        loop.add_signal_handler(number, end, None)
+    agents = [Agent(role, kafka, settings, end) for role in roles]
+    port = serve_health(host, settings.metrics_port, [agent.health for agent in agents])
+    log.info("starting", roles=[role.name for role in roles], kafka=kafka.kafka, metrics_port=port)
+    running = asyncio.gather(*(agent.run() for agent in agents))
+    running.add_done_callback(lambda done: end(done.exception()))
+
+    error = await ending
+    if error:
+        log.error("worker failed", exc_info=error)
+    else:
+        log.info("stopping")
+    patience = 0 if error else _PATIENCE_SECONDS
+    await asyncio.gather(*(agent.stop(patience) for agent in agents), return_exceptions=True)
+    log.info("stopped")
+    return 1 if error else 0
