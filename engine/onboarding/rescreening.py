@@ -1,0 +1,202 @@
+"""Bring kept customers up to date with the live list, in two steps that survive a crash.
+
+First a scan marks as due the customers whom the changed entries may concern. Then each customer
+who is due is screened against the whole list, and its mark goes in the same write as its result.
+"""
+
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...index.customers import Target, entry_hash, keep, mark_due, read_kept
+from ...index.customers.kept import DUE, SUMMARIES
+from ...index.records import Lease, OutgoingEvent, Transaction, pages, transact, write_row
+from ...index.records.transaction import CUSTOMERS, MARK
+from ...index.reviews.queue import update_queue
+from ...index.watchlist import Snapshot, Watchlist
+from ...schemas.entities import Entity
+from ...schemas.errors import ModelError, NoWatchlistError, StoreUnavailableError
+from ...schemas.events import content_hash
+from ...schemas.inputs import CustomerRecord
+from ...schemas.matches import MatchEvent
+from ...schemas.reviews import KeptCustomer
+from .desk import Desk
+from .differences import difference, earlier_snapshot
+from .filing import fetch_for, kept_row, lifted, summary_of
+from .findings import Finding
+
+if TYPE_CHECKING:
+    from ..screener import Screener
+
+_log = logging.getLogger("acrostream.rescreening")
+
+_SCANNED_AT_ONCE = 4096
+_SCREENED_AT_ONCE = 256
+_RETRY_SECONDS = 60
+
+
+class Progress(NamedTuple):
+    """One step of a rescreen, which is in the store by the time it is reported."""
+
+    screened: int
+    news: Sequence[tuple[CustomerRecord, MatchEvent]]
+    pending: int
+
+
+class _OvertakenError(Exception):
+    """The list changed again, or another process took over."""
+
+
+class Rescreener:
+    """Any number may share a store; one at a time works. For use from one thread."""
+
+    def __init__(self, screener: "Screener", desk: Desk) -> None:
+        self._screener, self._desk, self._store = screener, desk, desk.store
+        self._watchlist = Watchlist(desk.store)
+        self._lease = Lease(desk.store, "rescreen", desk.settings.rescreen_lease)
+        self._retry_at = 0.0
+        self.failed: set[str] = set()
+        """Customers who could not be read or screened. They stay due."""
+
+    def run(self) -> Iterator[Progress]:
+        """Do what there is to do now, unless the screener is behind or another process is at it."""
+        snapshot, pointer = self._screener.snapshot, self._watchlist.pointer()
+        if not pointer or pointer.activation != snapshot.activation:
+            return
+        if not self._desk.customers.count() or not self._lease.hold():
+            return
+        try:
+            target = transact(self._store, lambda change: self._aim(change, snapshot))
+            if target.behind is not None:
+                yield from self._select(target, snapshot)
+                target = transact(self._store, lambda change: _scanned(change, target))
+            if time.monotonic() > self._retry_at:
+                self.failed.clear()
+            due = (key for key in self._desk.customers.due() if key not in self.failed)
+            for ids in pages(due, _SCREENED_AT_ONCE):
+                news = self._screen_again(ids, target)
+                yield Progress(len(ids), news, self._desk.customers.count_due())
+                self._keep_lease()
+        except _OvertakenError:
+            return
+
+    def is_current(self) -> bool:
+        """Say whether all but the `failed` customers are up to date with the live list."""
+        if not self._desk.customers.count():
+            return True
+        target, pointer = Target.read(Transaction(self._store)), self._watchlist.pointer()
+        if not target or not pointer or target.version != pointer.version:
+            return False
+        return target.behind is None and self.failed.issuperset(self._desk.customers.due())
+
+    def release(self) -> None:
+        """Let another process take over at once."""
+        self._lease.release()
+
+    def _keep_lease(self) -> None:
+        if not self._lease.hold():
+            raise _OvertakenError
+
+    def _aim(self, transaction: Transaction, snapshot: Snapshot) -> Target:
+        old, model = Target.read(transaction), self._screener.model_version
+        if old and (old.version, old.model_version) == (snapshot.version, model):
+            return old
+        behind = sorted({old.version, *(old.behind or ())}) if old else [""]
+        target = Target(version=snapshot.version, model_version=model, behind=behind)
+        target.write(transaction)
+        return target
+
+    def _changes(self, target: Target, live: Snapshot) -> tuple[list[Entity], set[int]] | None:
+        """Return the entries to search and those whose alerts may be lifted; None for "all"."""
+        listed: dict[tuple[str, str], Entity] = {}
+        touched: set[int] = set()
+        for version in set(target.behind or ()) - {live.version}:
+            if not (old := earlier_snapshot(self._watchlist, version)):
+                return None
+            added, changed, removed = difference(old, live)
+            listed |= {(entity.list, entity.id): entity for entity in added + changed}
+            touched |= {entry_hash(entity.list, entity.id) for entity in changed + removed}
+        return list(listed.values()), touched
+
+    def _select(self, target: Target, live: Snapshot) -> Iterator[Progress]:
+        changes = self._changes(target, live)
+        entities, touched = changes or ([], set[int]())
+        selection = self._screener.restricted_to(entities) if entities else None
+        unscanned = self._desk.customers.count()
+        for page in pages(self._desk.customers.summaries(), _SCANNED_AT_ONCE):
+            due: list[str] = []
+            searched: list[str] = []
+            sketches: list[bytes] = []
+            for key, (model, entries, sketch) in page:
+                if not changes or model != target.model_version or not touched.isdisjoint(entries):
+                    due.append(key)
+                else:
+                    searched.append(key)
+                    sketches.append(sketch)
+            if selection and sketches:
+                due += [searched[at] for at in selection.candidates(sketches)]
+            if due:
+                self._store.write({(DUE, key): MARK for key in due})
+            unscanned = max(0, unscanned - len(page))
+            yield Progress(0, (), unscanned + self._desk.customers.count_due())
+            self._keep_lease()
+
+    def _screen_again(
+        self, ids: list[str], target: Target
+    ) -> list[tuple[CustomerRecord, MatchEvent]]:
+        try:
+            return transact(
+                self._store, lambda change: self._renew(change, ids, target), self._desk.journalling
+            )
+        except (_OvertakenError, StoreUnavailableError, NoWatchlistError, ModelError):
+            raise
+        except Exception as error:
+            if len(ids) > 1:
+                return [news for key in ids for news in self._screen_again([key], target)]
+            _log.error("a kept customer could not be screened again, and stays due", exc_info=error)
+            self.failed.update(ids)
+            self._retry_at = time.monotonic() + _RETRY_SECONDS
+            return []
+
+    def _renew(
+        self, transaction: Transaction, ids: list[str], target: Target
+    ) -> list[tuple[CustomerRecord, MatchEvent]]:
+        if Target.read(transaction) != target:
+            raise _OvertakenError
+        transaction.fetch(CUSTOMERS, ids)
+        kept = [customer for key in ids if (customer := read_kept(transaction, key))]
+        findings = self._desk.examine(self._screener, [customer.record for customer in kept])
+        if findings and not target.is_met_by(findings[0].event):
+            raise _OvertakenError
+        for key in ids:
+            mark_due(transaction, key, due=False)
+        news: list[tuple[KeptCustomer, Finding]] = []
+        for before, finding in zip(kept, findings, strict=True):
+            if finding.result == before.result:
+                transaction.put(SUMMARIES, before.record.id, summary_of(finding).to_bytes())
+            else:
+                news.append((before, finding))
+        fetch_for(transaction, [finding for _, finding in news])
+        for before, finding in news:
+            self._announce(transaction, before, finding)
+        return [(finding.record, finding.event) for _, finding in news]
+
+    def _announce(self, transaction: Transaction, before: KeptCustomer, finding: Finding) -> None:
+        event = finding.event
+        event.trigger = "list_change"
+        event.event_id = content_hash(event.event_id, event.trigger, before.event.event_id)
+        keep(transaction, kept_row(finding, before.kept_at), summary_of(finding), due=False)
+        raised = finding.alerts() if self._desk.settings.review_queue else ()
+        update_queue(transaction, event.id, raised=raised, closed=lifted(before, finding))
+        if transaction.is_journalled(self._desk.journalling):
+            place = (event.watchlist_activation, event.event_id, event.id)
+            OutgoingEvent("match", *place, write_row(event)).enqueue(transaction)
+
+
+def _scanned(transaction: Transaction, target: Target) -> Target:
+    if Target.read(transaction) != target:
+        raise _OvertakenError
+    done = target.model_copy(update={"behind": None})
+    done.write(transaction)
+    return done

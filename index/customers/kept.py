@@ -1,0 +1,66 @@
+"""A kept customer is a row, a summary, and perhaps a mark that it is due."""
+
+from collections.abc import Iterator
+
+from ...schemas.reviews import KeptCustomer
+from ..records import Transaction, read_row, write_row
+from ..records.transaction import CUSTOMERS, MARK
+from ..store import Store
+from .summaries import Summary
+
+SUMMARIES = "customer-summaries"
+DUE = "customers-due"
+
+
+def read_kept(transaction: Transaction, customer_id: str) -> KeptCustomer | None:
+    """Return a customer's row."""
+    stored = transaction.get(CUSTOMERS, customer_id)
+    return read_row(KeptCustomer, stored) if stored else None
+
+
+def keep(transaction: Transaction, customer: KeptCustomer, summary: Summary, *, due: bool) -> None:
+    """Store a customer, in place of any with its id."""
+    transaction.put(CUSTOMERS, customer.record.id, write_row(customer))
+    transaction.put(SUMMARIES, customer.record.id, summary.to_bytes())
+    mark_due(transaction, customer.record.id, due=due)
+
+
+def mark_due(transaction: Transaction, customer_id: str, *, due: bool) -> None:
+    """Say whether a customer is to be screened again."""
+    transaction.put(DUE, customer_id, MARK if due else None)
+
+
+def drop(transaction: Transaction, customer_id: str) -> None:
+    """Delete a customer. A journal gets its tombstone even if the store has lost the row."""
+    for table in (CUSTOMERS, SUMMARIES, DUE):
+        transaction.put(table, customer_id, None)
+
+
+class KeptCustomers:
+    """Reads the monitored customers of one store."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def get(self, customer_id: str) -> KeptCustomer | None:
+        """Return one customer."""
+        return read_kept(Transaction(self._store), customer_id)
+
+    def __iter__(self) -> Iterator[KeptCustomer]:
+        return (read_row(KeptCustomer, stored) for _, stored in self._store.items(CUSTOMERS))
+
+    def count(self) -> int:
+        """Return how many are kept."""
+        return self._store.count(CUSTOMERS)
+
+    def summaries(self) -> Iterator[tuple[str, Summary]]:
+        """Yield every customer's id and summary."""
+        return ((key, Summary.from_bytes(value)) for key, value in self._store.items(SUMMARIES))
+
+    def due(self) -> Iterator[str]:
+        """Yield the ids of those who are to be screened again."""
+        return (key for key, _ in self._store.items(DUE))
+
+    def count_due(self) -> int:
+        """Return how many are to be screened again."""
+        return self._store.count(DUE)

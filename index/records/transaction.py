@@ -1,0 +1,96 @@
+"""Read, decide and write as one step, starting again if another process got there first."""
+
+import random
+import time
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
+from typing import TypeVar
+
+from ...schemas.errors import StoreUnavailableError
+from ..store import Slot, Store
+
+CUSTOMERS, ALERTS, DECISIONS = JOURNALLED = ("customers", "alerts", "decisions")
+"""The tables that are records. All others of customers and reviews can be derived from them."""
+
+UNJOURNALLED = "unjournalled"
+JOURNAL_STATE: Slot = ("journal", "state")
+MARK = b"\x01"
+
+_Result = TypeVar("_Result")
+_ATTEMPTS = 50
+
+
+class Journalling(Enum):
+    """How a change to a record reaches Kafka."""
+
+    IF_IN_USE = auto()
+    """Through the outbox, if any process has ever journalled this store."""
+    OUTBOX = auto()
+    BY_CALLER = auto()
+    """The caller writes it, and repeats the change after a crash. A deletion cannot be repeated,
+    so it goes through the outbox too."""
+    NEVER = auto()
+
+
+class Transaction:
+    """Sees its own writes. It is applied only if all that it read is still as it was."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.writes: dict[Slot, bytes | None] = {}
+        self._seen: dict[Slot, bytes | None] = {}
+
+    def fetch(self, table: str, keys: Iterable[str]) -> None:
+        """Read in one round trip the keys that `get` will be asked for."""
+        if new := [key for key in dict.fromkeys(keys) if (table, key) not in self._seen]:
+            for key, value in zip(new, self.store.get_many(table, new), strict=True):
+                self._seen[table, key] = value
+
+    def get(self, table: str, key: str) -> bytes | None:
+        """Read one key."""
+        if (table, key) in self.writes:
+            return self.writes[table, key]
+        if (table, key) not in self._seen:
+            self.fetch(table, [key])
+        return self._seen[table, key]
+
+    def put(self, table: str, key: str, value: bytes | None) -> None:
+        """Set a key, or delete it with None."""
+        self.writes[table, key] = value
+
+    def records(self) -> dict[Slot, bytes | None]:
+        """Return the writes that belong on a journal."""
+        return {slot: value for slot, value in self.writes.items() if slot[0] in JOURNALLED}
+
+    def mark_unjournalled(self, table: str, key: str) -> None:
+        """Have whatever a slot then holds written to its journal."""
+        self.put(UNJOURNALLED, f"{table}:{key}", MARK)
+
+    def is_journalled(self, journalling: Journalling) -> bool:
+        """Say whether anything will read what is put in the outbox."""
+        if journalling is Journalling.IF_IN_USE:
+            return self.get(*JOURNAL_STATE) is not None
+        return journalling is not Journalling.NEVER
+
+    def commit(self, journalling: Journalling) -> bool:
+        """Apply the writes, or return False if something that was read has changed."""
+        if (records := self.records()) and self.is_journalled(journalling):
+            for slot, value in records.items():
+                if value is None or journalling is not Journalling.BY_CALLER:
+                    self.mark_unjournalled(*slot)
+        return not self.writes or self.store.write(self.writes, expected=self._seen)
+
+
+def transact(
+    store: Store,
+    work: Callable[[Transaction], _Result],
+    journalling: Journalling = Journalling.IF_IN_USE,
+) -> _Result:
+    """Run `work`, as often as it takes, and return what its last run returned."""
+    for attempt in range(_ATTEMPTS):
+        transaction = Transaction(store)
+        result = work(transaction)
+        if transaction.commit(journalling):
+            return result
+        time.sleep(random.uniform(0, 0.002 * attempt))
+    raise StoreUnavailableError("other processes keep changing the same customers; try again")

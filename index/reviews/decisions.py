@@ -1,0 +1,122 @@
+"""The append-only log of analysts' decisions. The latest on an alert is the one that holds."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import Any
+
+from ...schemas.errors import InputError
+from ...schemas.events import content_hash, timestamp
+from ...schemas.reviews import Alert, ReviewDecision, Ruling
+from ..records import Journalling, Transaction, read_row, transact, write_row
+from ..records.transaction import ALERTS, DECISIONS
+from ..store import Store
+from .queue import VERDICTS, latest_decision, update_queue
+
+_SUBJECT = {"customer_id", "event_id", "list", "entity_id", "listed_name", "score"}
+
+
+class UnknownAlertError(InputError):
+    """No alert of this id waits, and none was decided."""
+
+
+class ConflictError(InputError):
+    """The decision clashes with one that was made before."""
+
+
+def append(transaction: Transaction, decision: ReviewDecision) -> None:
+    """Add a decision to the log. Decisions may come in any order, as in a rebuild."""
+    row = write_row(decision)
+    transaction.put(DECISIONS, decision.decision_id, row)
+    latest = latest_decision(transaction, decision.alert_id)
+    if latest is None or latest.decided_at <= decision.decided_at:
+        transaction.put(VERDICTS, decision.alert_id, row)
+        if decision.final:
+            update_queue(transaction, decision.customer_id, closed={decision.alert_id})
+
+
+class DecisionLog:
+    """The decisions of one store."""
+
+    def __init__(self, store: Store, journalling: Journalling = Journalling.IF_IN_USE) -> None:
+        self._store, self._journalling = store, journalling
+
+    def decide(
+        self, alert_id: str, ruling: Ruling, *, second_approval: bool = False
+    ) -> ReviewDecision:
+        """Confirm or dismiss an open alert, approve a proposal, or confirm a dismissed alert."""
+        if not (reviewer := ruling.reviewer):
+            raise InputError("reviewer: a decision needs the name of who made it")
+
+        def work(transaction: Transaction) -> ReviewDecision:
+            latest = latest_decision(transaction, alert_id)
+            if stored := transaction.get(ALERTS, alert_id):
+                subject = _subject(read_row(Alert, stored))
+            elif latest:
+                subject = latest.model_dump(include=_SUBJECT)
+            else:
+                raise UnknownAlertError("no such alert waits; it may have been lifted or erased")
+            fields = {
+                "alert_id": alert_id,
+                "previous": latest and latest.decision_id,
+                "verdict": ruling.verdict,
+                "final": _is_final(ruling, reviewer, latest, second_approval),
+                "reviewer": reviewer,
+                "reason": ruling.reason,
+                "decided_at": _after(latest),
+                **subject,
+            }
+            decision = ReviewDecision.model_validate({"decision_id": content_hash(fields)} | fields)
+            append(transaction, decision)
+            return decision
+
+        return transact(self._store, work, self._journalling)
+
+    def dismissals(self, alert_ids: Collection[str]) -> dict[str, str]:
+        """Return the id of the deciding dismissal for each of these alerts that has one."""
+        rows = filter(None, self._store.get_many(VERDICTS, list(alert_ids)))
+        decisions = (read_row(ReviewDecision, row) for row in rows)
+        return {d.alert_id: d.decision_id for d in decisions if d.final and d.verdict == "dismiss"}
+
+    def decisions(self, customer_id: str | None = None) -> list[ReviewDecision]:
+        """Return the whole log, or one customer's part of it, oldest first."""
+        every = (read_row(ReviewDecision, row) for _, row in self._store.items(DECISIONS))
+        wanted = (one for one in every if customer_id in (None, one.customer_id))
+        return sorted(wanted, key=lambda one: (one.decided_at, one.decision_id))
+
+
+def _subject(alert: Alert) -> dict[str, Any]:
+    match = alert.match
+    return {
+        "customer_id": alert.customer.id,
+        "event_id": alert.event_id,
+        "list": match and match.list,
+        "entity_id": match and match.entity_id,
+        "listed_name": match and match.name,
+        "score": match and match.score,
+    }
+
+
+def _is_final(
+    ruling: Ruling, reviewer: str, latest: ReviewDecision | None, second_approval: bool
+) -> bool:
+    if latest is None:
+        return not second_approval
+    if latest.final:
+        # Two analysts may have one alert open, and the slower must not clear it unawares.
+        if (latest.verdict, ruling.verdict) != ("dismiss", "confirm"):
+            raise ConflictError(f"{latest.reviewer} has already {latest.verdict}ed this alert")
+        return not second_approval
+    if latest.verdict != ruling.verdict:
+        return False
+    if latest.reviewer.casefold() == reviewer.casefold():
+        raise ConflictError("the second approval must come from another reviewer")
+    return True
+
+
+def _after(latest: ReviewDecision | None) -> str:
+    """Keep an alert's decisions in order of time, even if two machines' clocks differ."""
+    now = timestamp()
+    if latest is None or latest.decided_at < now:
+        return now
+    later = datetime.fromisoformat(latest.decided_at) + timedelta(milliseconds=1)
+    return later.isoformat(timespec="milliseconds").replace("+00:00", "Z")

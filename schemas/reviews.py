@@ -1,0 +1,83 @@
+"""Kept customers, their alerts and analysts' decisions, as they are stored and journalled."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, StringConstraints
+
+from .entities import Entity
+from .inputs import CustomerRecord, Input
+from .matches import Match, MatchEvent
+
+Verdict = Literal["confirm", "dismiss"]
+
+Reviewer = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Reason = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
+
+
+class KeptCustomer(BaseModel):
+    """A monitored customer, with the last event that was given for it."""
+
+    schema_version: Literal[1] = 1
+    record: CustomerRecord
+    kept_at: str
+    event: MatchEvent
+    result: str
+    """A hash of the alerts before dismissals. A rescreen that gives the same one is no news."""
+    alerts: dict[str, tuple[str, str]] = Field(default_factory=dict[str, tuple[str, str]])
+    """The list and entity id of each alert, dismissed or not, by its id."""
+
+
+class ReviewDecision(BaseModel):
+    """One line of the decision log. Of the customer it holds the id alone."""
+
+    schema_version: Literal[1] = 1
+    decision_id: str
+    alert_id: str
+    previous: str | None
+    """The id of the decision on this alert that came before."""
+    verdict: Verdict
+    final: bool
+    """False while it waits for a second approval."""
+    reviewer: str
+    reason: str
+    decided_at: str
+    customer_id: str
+    event_id: str
+    list: str | None
+    entity_id: str | None
+    listed_name: str | None
+    score: float | None
+
+
+class Alert(BaseModel):
+    """A customer and a list entry that wait for an analyst.
+
+    `match` and `entity` are null where the alert is that a name could not be screened.
+    """
+
+    schema_version: Literal[1] = 1
+    alert_id: str
+    """Changes when the customer's or the entry's identifying data does."""
+    raised_at: str
+    event_id: str
+    customer: CustomerRecord
+    match: Match | None
+    entity: Entity | None
+    warnings: list[str] = Field(default_factory=list[str])
+
+
+class OpenAlert(Alert):
+    """An alert as the queue shows it."""
+
+    proposal: ReviewDecision | None = None
+    """The decision that waits for a second approval."""
+
+
+class Ruling(Input):
+    """What an analyst says of an alert."""
+
+    verdict: Verdict
+    reason: Reason
+    reviewer: Reviewer | None = Field(
+        default=None, description="Needed without API keys; with them, the key gives the name."
+    )
