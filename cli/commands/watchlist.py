@@ -1,6 +1,8 @@
 """`acrostream watchlist`: load, update and inspect the lists in the store."""
 
 import re
+import signal
+import sys
 import time
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -102,6 +104,8 @@ def update(
         remark(terms)
     if interval is None:
         raise typer.Exit(0 if _update_once(feeds, force) else 1)
+    # As a container's first process it would otherwise ignore the signal.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     while True:
         started = time.monotonic()
         try:

@@ -3,8 +3,9 @@
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...models.text.countries import country_code
@@ -22,6 +23,7 @@ _LOST_LETTERS = re.compile(r"\?\?\?|\ufffd")
 _NAME_FIELDS = frozenset({"name", "loose_name", "last_name", "first_name"})
 _SEPARATOR = re.compile(r"[;|\r\n]")
 _FORMAT_HINT = re.compile(r"(?:yyyymmdd|ddmmyy(?:yy)?|mmddyy(?:yy)?|iso|optional|required)$")
+_MISREAD_UTF8 = re.compile(r"[ÂÃÄÅÈÎÏÐÑ×ØÙâ][\x80-\xbf\u0152-\u02dc\u2013-\u2122]")
 _AS_TEXT = re.compile(r'="(.*)"', re.DOTALL)
 
 
@@ -34,7 +36,7 @@ class Column(NamedTuple):
 
 @cache
 def _vocabulary() -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "data/columns.toml").read_text("utf-8"))
+    return tomllib.loads((Path(__file__).parent / "data/columns.toml").read_text("utf-8"))
 
 
 @cache
@@ -62,10 +64,17 @@ def column_of(key: str) -> Column | None:
 
 def header_score(keys: Sequence[str]) -> int:
     """Count the known columns of a line that has one for the name."""
-    fields = [column.field for column in map(column_of, keys) if column]
-    if _NAME_FIELDS.isdisjoint(fields):
+    known = {key: column.field for key in keys if (column := column_of(key))}
+    fields = set(known.values())
+    naming = [key for key, field in known.items() if field in _NAME_FIELDS]
+    if not naming:
         return 0
-    return 2 * len(set(fields)) - ("loose_name" in fields)
+    if all(map(party_type, naming)) and sum(map(bool, keys)) > 1:
+        # `company` is also a value in a row of data, as are the country codes `id` and `no`.
+        others = [key for key in known if key not in naming and (len(key) > 2 or key == keys[0])]
+        if not others:
+            return 0
+    return 2 * len(fields) - ("loose_name" in fields)
 
 
 def by_field(fields: Mapping[str, Any]) -> dict[str, list[Any]]:
@@ -78,9 +87,14 @@ def by_field(fields: Mapping[str, Any]) -> dict[str, list[Any]]:
 
 
 def unwrap(cell: str) -> str:
-    """Undo `="007"`, by which exports keep a spreadsheet from dropping zeros."""
-    wrapped = _AS_TEXT.fullmatch(cell)
-    return wrapped[1] if wrapped else cell
+    """Undo what spreadsheets do to text: `="007"`, and UTF-8 opened as Windows-1252 (`Ã¼`)."""
+    if wrapped := _AS_TEXT.fullmatch(cell):
+        cell = wrapped[1]
+    if not cell.isascii() and _MISREAD_UTF8.search(cell):
+        with suppress(UnicodeError):
+            raw = (char.encode("latin-1" if char <= "\xff" else "cp1252") for char in cell)
+            return b"".join(raw).decode()
+    return cell
 
 
 def is_absent(value: object) -> bool:
@@ -117,7 +131,7 @@ def name_fault(names: Sequence[str]) -> str | None:
         return "name: is missing"
     if _FORMULA_ERROR.fullmatch(names[0]):
         return "name: is a spreadsheet's error value"
-    if _LOST_LETTERS.search(names[0]):
+    if _LOST_LETTERS.search(names[0]) and any(map(str.isalnum, names[0])):
         return "name: lost letters when the file was saved; save it as UTF-8"
     return None
 
@@ -139,6 +153,11 @@ def whole(value: object) -> object:
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return int(value)
     return value
+
+
+def split_identifiers(cell: str) -> list[str]:
+    """Also take the `.0` off a number that passed through a data frame."""
+    return [re.sub(r"^(\d{5,})\.0$", r"\1", value) for value in split_values(cell)]
 
 
 def split_values(cell: str) -> list[str]:

@@ -11,12 +11,14 @@ from ...models.text.countries import country_code
 from ...models.text.dates import read_dates
 from ...schemas.errors import InputError
 from ...schemas.inputs import CustomerRecord
-from ..files import Notify, RefusedRow, Row
+from ..files import Notify, RefusedRow, Row, column_key
 from ..files.json_rows import holds_json, json_rows
 from ..files.source import Source, open_source
 from ..files.tables import table_rows
 from . import columns
 from .habits import SAMPLE_ROWS, Habits, habits_of
+
+_FIELD_KEYS = frozenset(map(column_key, CustomerRecord.model_fields))
 
 
 def read_customers(
@@ -57,11 +59,12 @@ class _RecordBuilder:
 
     def record(self, row: Row, number: int) -> CustomerRecord:
         self._line = row.line
-        fields = row.fields
-        if not self._is_json:
-            fields = {key: columns.unwrap(cell) for key, cell in fields.items()}
+        if self._is_json:
+            fields = {key: value for key, value in row.fields.items() if _is_meant(key, value)}
+        else:
+            fields = {key: columns.unwrap(cell) for key, cell in row.fields.items()}
         grouped = columns.by_field(fields)
-        name, *other_names = self._names(grouped)
+        name, *other_names = self._names(grouped, fields.get("name") if self._is_json else None)
         aliases = [*grouped.get("aliases", []), *grouped.get("weak_aliases", [])]
         return CustomerRecord.parse(
             {
@@ -86,14 +89,13 @@ class _RecordBuilder:
     def _tell(self, message: str) -> None:
         self._source.notify_once(message, self._line)
 
-    def _names(self, grouped: dict[str, list[Any]]) -> list[Any]:
-        given = next(iter(grouped.get("name", [])), None)
-        if given is not None and not isinstance(given, str):
-            return [given]
+    def _names(self, grouped: dict[str, list[Any]], sent: object) -> list[Any]:
         names = columns.names_of(grouped)
-        if self._is_json and given is not None and (not names or names[0] == given.strip()):
+        if any(name and name not in names for name in grouped.get("loose_name", [])):
+            self._tell("a column such as `company` is screened only in rows with no other name")
+        if sent is not None and (sent != "" or not names):
             # As on Kafka: the evidence's offsets index the name exactly as it was sent.
-            return [given, *names[1:]]
+            return [sent, *(name for name in names if name != str(sent).strip())]
         if fault := columns.name_fault(names):
             raise InputError(fault)
         return names
@@ -141,7 +143,7 @@ class _RecordBuilder:
         return readings[0]
 
     def _identifiers(self, cells: list[Any]) -> list[Any]:
-        values = self._many([_json_cell(cell) for cell in cells], columns.split_values)
+        values = self._many([_json_cell(cell) for cell in cells], columns.split_identifiers)
         if any(map(columns.is_rounded, values)):
             self._tell(columns.ROUNDED)
         return [value for value in values if not columns.is_rounded(value)]
@@ -151,6 +153,20 @@ class _RecordBuilder:
             return value
         parsed = _json_cell(value)
         return cast("object", parsed) if isinstance(parsed, dict) else {"metadata": value}
+
+
+def _is_meant(key: str, value: object) -> bool:
+    """A JSON key that only resembles a field, as in `"flag": true`, must not cost the row."""
+    column = columns.column_of(key)
+    if column is None or column_key(key) in _FIELD_KEYS:
+        return column is not None
+    if column.field == "type":
+        return isinstance(value, str) and columns.party_type(value) is not None
+    if column.field == "monitor":
+        return columns.yes_or_no(str(value)) is not None
+    items = cast("list[object]", value) if isinstance(value, list) else [value]
+    kinds = (str,) if "name" in column.field or "aliases" in column.field else (str, int)
+    return all(type(item) in kinds for item in items)
 
 
 def _first(values: list[Any]) -> object:

@@ -4,14 +4,14 @@ import csv
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from .encodings import has_undecoded_bytes
+from .encodings import UNDECODED, has_undecoded_bytes
 from .rows import Cells, RefusedRow
 from .source import MAX_ROW_CHARS
 
 ONE_COLUMN = "\x1f"
 """A separator that text does not hold, for files in which a comma is part of the name."""
 
-SEPARATORS = (",", ";", "\t", "|", "~", ":")
+SEPARATORS = (",", ";", "\t", "|")
 MAX_LINES_IN_ROW = 1000
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARS))
@@ -59,7 +59,7 @@ def delimited_rows(lines: Iterable[str], separator: str) -> Iterator[Cells | Ref
         if values is None:
             yield RefusedRow(line, "has a quote that is not closed")
         elif any(map(has_undecoded_bytes, feed.taken)):
-            yield RefusedRow(line, "holds bytes that are not valid in the file's encoding")
+            yield RefusedRow(line, UNDECODED)
         else:
             values = [value.strip() for value in values]
             if any(values):

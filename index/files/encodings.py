@@ -5,12 +5,16 @@ import re
 import tomllib
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
-from ...schemas.errors import InputError
 from ...schemas.settings.lists import FileSettings
+
+UNDECODED = (
+    "holds bytes that are not valid in the file's encoding; "
+    "save it as UTF-8, or set ACROSTREAM_FILE_ENCODING"
+)
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -24,13 +28,13 @@ _BYTE_WORD = re.compile(rb"[A-Za-z\x80-\xff]{1,60}")
 _HIGH_RUN = re.compile(rb"[\x80-\xff]{3,}|(?:[\x81-\x9f\xa4-\xc6][\x40-\x7e\x80-\xfe]){3,}")
 _DECLARATION = re.compile(rb"""(?:encoding|charset)=["']?([\w-]+)""", re.IGNORECASE)
 _ASCII_RUN = re.compile("[\x00-\x7f]+")
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_PUNCTUATION = "‘’“”„«»–—…•€£°®©™§º·´\xa0\xad"
+_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
+_PUNCTUATION = "‘’“”„«»–—…•€£°®©™§º·´µ½¼¾²±×¢¥¿¡\xa0\xad"
 
 
 def has_undecoded_bytes(text: str) -> bool:
     """Say whether text read with `surrogateescape` held bytes that its encoding does not have."""
-    return not text.isascii() and _UNDECODED.search(text) is not None
+    return not text.isascii() and _ESCAPED_BYTE.search(text) is not None
 
 
 def decode_text(data: bytes) -> str:
@@ -51,7 +55,7 @@ def detect_encoding(chunks: Iterable[bytes]) -> str:
         if chunk.isascii() and not decoder.getstate()[0]:
             continue
         beyond_ascii = _ASCII_RUN.sub("", decoder.decode(chunk))
-        undecoded = len(_UNDECODED.findall(beyond_ascii))
+        undecoded = len(_ESCAPED_BYTE.findall(beyond_ascii))
         valid, invalid = valid + len(beyond_ascii) - undecoded, invalid + undecoded
         if undecoded and len(sample) < _SAMPLE_BYTES:
             sample += b" ".join(word for word in _BYTE_WORD.findall(chunk) if not word.isascii())
@@ -86,7 +90,7 @@ def _marked_encoding(start: bytes) -> str | None:
 
 @cache
 def _knowledge() -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "data/encodings.toml").read_text("utf-8"))
+    return tomllib.loads((Path(__file__).parent / "data/encodings.toml").read_text("utf-8"))
 
 
 def _legacy_encoding(sample: bytes) -> str:
@@ -94,16 +98,14 @@ def _legacy_encoding(sample: bytes) -> str:
     high_bytes = sum(byte > 0x7F for byte in sample)
     words = sample.split(b" ")
     latin = max(_knowledge()["latin"], key=lambda name: _plausible_words(words, name))
-    if sum(map(len, _HIGH_RUN.findall(sample))) * 2 < high_bytes:
-        return latin
-    if other := _other_script_encoding(sample):
+    other_script = sum(map(len, _HIGH_RUN.findall(sample))) * 2 >= high_bytes
+    if other_script and (other := _other_script_encoding(sample)):
         return other
-    if _plausible_words(words, latin) == len(words):
-        return latin
-    raise InputError(
-        "the text is not Unicode and its encoding cannot be told; save it as UTF-8, "
-        "or name the encoding in ACROSTREAM_FILE_ENCODING"
-    )
+    letters = "".join(_knowledge()["alphabets"].values())
+    usual = {*letters, *letters.upper(), *_PUNCTUATION}
+    accents = (_ASCII_RUN.sub("", word.decode(latin, errors="replace")) for word in words)
+    # Where no encoding makes sense of the bytes, the rows that hold them are refused.
+    return latin if sum(map(usual.issuperset, accents)) * 2 >= len(words) else "utf-8"
 
 
 def _plausible_words(words: list[bytes], encoding: str) -> int:

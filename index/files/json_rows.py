@@ -9,7 +9,7 @@ from typing import Any, cast
 import orjson
 
 from ...schemas import limits
-from .encodings import has_undecoded_bytes
+from .encodings import UNDECODED, has_undecoded_bytes
 from .rows import RefusedRow, Row
 from .source import MAX_ROW_CHARS, Source, open_source
 
@@ -17,6 +17,8 @@ _TOKEN = re.compile(r'"(?:[^"\\\r\n]++|\\.)*+"?|[\[\]{},]|[^\s"\[\]{},]++')
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _BRACKET = re.compile(r"[\[\]{}]")
 _ARRAY_START = re.compile(r'\[\s*(?:[\[\]{"\d]|null|$)')
+_JSON_LINE = re.compile(r'[\s\[{]*+"[^"]*+"\s*+:')
+_OPENING_LINE = re.compile(r"^[ \t]*[\[{]", re.MULTILINE)
 _ENVELOPE_KEYS = ("customers", "records", "data", "rows", "items", "results", "documents")
 _CHUNK_CHARS = 1024**2
 
@@ -34,7 +36,7 @@ def holds_json(source: Source) -> bool:
     if source.head.startswith("{") or _ARRAY_START.match(source.head):
         return True
     lines = [line for line in source.head.splitlines()[:20] if line.strip()]
-    return sum(line.startswith('{"') for line in lines) * 2 >= max(len(lines), 1)
+    return sum(map(bool, map(_JSON_LINE.match, lines))) * 2 >= max(len(lines), 1)
 
 
 def json_rows(source: Source) -> Iterator[Row | RefusedRow]:
@@ -56,12 +58,16 @@ def json_rows(source: Source) -> Iterator[Row | RefusedRow]:
 
 
 def _one_per_line(head: str) -> bool:
-    first, _, rest = head.replace("\r", "\n").partition("\n")
+    head = head.replace("\r", "\n")
+    opening = _OPENING_LINE.search(head)
+    first, _, rest = head[opening.start() if opening else 0 :].partition("\n")
     first, rest = first.strip(), rest.lstrip("\n")
     if first.startswith("["):
         return _depths(first)[1] == 0 and rest.startswith("{")
     if first.startswith("{") and _depths(first)[1] > 0:
-        return rest.startswith("{") and not first.endswith("[")
+        opens_envelope = first.replace(" ", "").endswith(tuple(f'"{k}":[' for k in _ENVELOPE_KEYS))
+        # With no second line in sight, the first is only a long one.
+        return not rest or (rest.startswith("{") and not opens_envelope)
     return True
 
 
@@ -83,7 +89,7 @@ def _parse(text: str) -> object:
         return orjson.loads(text)
     except orjson.JSONDecodeError as error:
         if has_undecoded_bytes(text):
-            raise ValueError("holds bytes that are not valid in the file's encoding") from None
+            raise ValueError(UNDECODED) from None
         try:
             # Data-frame libraries write NaN for an empty cell.
             value = json.loads(text.rstrip().removesuffix(","), parse_constant=lambda _: None)

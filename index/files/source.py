@@ -116,10 +116,7 @@ class Source:
                 raise self.error(f"it is {kind}, which cannot be read; save it as text")
         if self.is_workbook:
             raise self.error("it is a workbook or an archive, and text was expected")
-        try:
-            encoding = detect_encoding(self.chunks())
-        except InputError as error:
-            raise self.error(str(error).removeprefix(f"{self.name}: ")) from None
+        encoding = detect_encoding(self.chunks())
         if not encoding.startswith("utf"):
             self.notify(f"not Unicode, so read as {encoding} (see ACROSTREAM_FILE_ENCODING)")
         return encoding

@@ -15,6 +15,8 @@ from .workbooks import workbook_sheets
 HeaderScore = Callable[[Sequence[str]], int]
 """Given a line's cells as column keys, how many known columns it names; 0 if it is no header."""
 
+MAX_COLUMNS = 1000
+
 _HEADER_SEARCH_ROWS = 30
 _MAX_HEADING_CHARS = 200
 
@@ -24,6 +26,7 @@ def read_table(
 ) -> Iterator[Row | RefusedRow]:
     """Yield the rows of a CSV, TSV or Excel file, keyed by `column_key` of each heading.
 
+    Without `header_score`, the header is the first line with more than one cell.
     A repeated heading gets `#2`, `#3` after its key, and an empty one is `#` and its number.
     """
     with open_source(path, notify) as source:
@@ -46,7 +49,7 @@ def table_rows(
     whole_rows: bool = False,
 ) -> Iterator[Row | RefusedRow]:
     """Yield the rows of every sheet that has a header. `whole_rows` refuses short ones."""
-    score = header_score or (lambda keys: sum(map(bool, keys)))
+    score = header_score or _has_several_cells
     found, headless = False, list[str | None]()
     for sheet, rows in _sheets(source, score):
         start = list(islice(rows, _HEADER_SEARCH_ROWS))
@@ -54,11 +57,10 @@ def table_rows(
         header = start[position] if points else None
         if isinstance(header, Cells):
             found = True
-            if position and header_score and not whole_rows:
-                place = f" of sheet {sheet}" if sheet else ""
-                source.notify(
-                    f"the header is on line {header.line}{place}; lines above are skipped"
-                )
+            if any(header.values[MAX_COLUMNS:]):
+                raise source.error(f"the header is over the limit of {MAX_COLUMNS} columns")
+            if header_score:
+                yield from _above_header(source, start[:position], header, sheet, whole_rows)
             yield from _named(chain(start[position + 1 :], rows), header, sheet, whole_rows)
         elif start:
             headless.append(sheet)
@@ -89,8 +91,16 @@ def _sheets(
     return [(None, delimited_rows(source.lines(), separator))]
 
 
+def _filled_cells(keys: Sequence[str]) -> int:
+    return sum(map(bool, keys))
+
+
+def _has_several_cells(keys: Sequence[str]) -> int:
+    return min(_filled_cells(keys), 2)
+
+
 def _keys(row: Cells) -> list[str]:
-    return [column_key(value[:_MAX_HEADING_CHARS]) for value in row.values]
+    return [column_key(value[:_MAX_HEADING_CHARS]) for value in row.values[:MAX_COLUMNS]]
 
 
 def _best_header(
@@ -103,6 +113,23 @@ def _best_header(
         if isinstance(row, Cells)
     ]
     return max(merits, default=((0, 0, 0), 0))
+
+
+def _above_header(
+    source: Source,
+    rows: Sequence[Cells | RefusedRow],
+    header: Cells,
+    sheet: str | None,
+    quiet: bool,
+) -> Iterator[RefusedRow]:
+    """A title is passed over. A full row is data: the header was sorted along with it."""
+    full = max(3, _filled_cells(header.values) * 2 / 3)
+    data = [row for row in rows if isinstance(row, Cells) and _filled_cells(row.values) >= full]
+    for row in data:
+        yield Row(row.line, {}, sheet).refused(f"stands above the header on line {header.line}")
+    if len(rows) > len(data) and not quiet:
+        place = f" of sheet {sheet}" if sheet else ""
+        source.notify(f"the header is on line {header.line}{place}; lines above it are skipped")
 
 
 def _named(

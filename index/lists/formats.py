@@ -1,10 +1,12 @@
 """Tell a list's format from its content. A new format is one reader and one line here."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from ..customer_files import columns
 from ..files import Row
 from ..files.json_rows import holds_json, json_rows
 from ..files.source import Source
@@ -41,16 +43,20 @@ def recognise(source: Source, path: Path) -> Format:
     if not source.is_workbook:
         if not source.head.strip("\x1a\r\n"):
             empty_main = path.name.lower().startswith(("sdn.", "cons_prim."))
-            return Format(lambda _: iter(()), ofac_csv.ofac_list_name(path) if empty_main else None)
+            return Format(_no_entries, ofac_csv.ofac_list_name(path) if empty_main else None)
         if holds_json(source):
             rows = (row for row in islice(json_rows(source), 20) if isinstance(row, Row))
             return Format(ftm.read_ftm) if any(ftm.is_ftm(row.fields) for row in rows) else OWN
         if root := root_tag(source):
             return _xml_format(source, path, root)
-        if ofac_csv.is_ofac_csv(source):
+        if ofac_csv.is_ofac_csv(source) and not has_header(source, columns.header_score):
             name = ofac_csv.ofac_list_name(path)
-            return Format(lambda source: ofac_csv.read_ofac_csv(source, path), name)
+            return Format(partial(ofac_csv.read_ofac_csv, path=path), name)
     return next((found for header, found in _BY_HEADER if has_header(source, header)), OWN)
+
+
+def _no_entries(_: Source) -> Iterator[Entry]:
+    return iter(())
 
 
 def _xml_format(source: Source, path: Path, root: str) -> Format:

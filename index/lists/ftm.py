@@ -107,4 +107,4 @@ def read_opensanctions_csv(source: Source) -> Iterator[Entry]:
 
 def _values(cell: str) -> list[str]:
     """A cell is itself a row of CSV, with semicolons."""
-    return next(csv.reader([joined(cell)], delimiter=";"), [])
+    return next(csv.reader([joined(cell)], delimiter=";"))

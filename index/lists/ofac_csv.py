@@ -19,12 +19,12 @@ _WIDTHS = {"main": 12, "aliases": 5, "addresses": 6, "comments": 2}
 _EMPTY = "-0-"
 _REMARKS_CUT_AT = 1000
 _SEPARATOR = re.compile(r"""^"?\d+"?([,;\t|])""", re.MULTILINE)
-_FIRST_ROW = re.compile(r"""[,;\t|\s]*"?\d+"?[,;\t|].*-0-""")
+_EMPTY_CELLS = re.compile(r'[,;\t|] ?"?-0- ?"?\s*(?:[,;\t|]|$)', re.MULTILINE)
 
 
 def is_ofac_csv(source: Source) -> bool:
-    """Say whether the first line is a numbered row with OFAC's mark for an empty cell."""
-    return _FIRST_ROW.match(source.head) is not None
+    """Say whether the first rows have OFAC's mark for an empty cell."""
+    return _EMPTY_CELLS.search("\n".join(source.head.splitlines()[:5])) is not None
 
 
 def ofac_list_name(path: Path) -> str:

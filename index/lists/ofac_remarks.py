@@ -9,6 +9,7 @@ from .vocabulary import vocabulary
 
 # An alias may hold apostrophes and semicolons, so it ends only at a quote before `;` or the end.
 _ALIAS = re.compile(r"\b[afn]\.k\.a\.,? ?(['\"])(.{1,1000}?)\1(?=\s*[;,]|\.?\s*$|\.\s)")
+_CUT_ALIAS = re.compile(r"\b[afn]\.k\.a\. '([^';]{4,})$")
 _BIRTH = re.compile(r"DOB:? (.+)")
 _COUNTRY = re.compile(r"(?:nationality|citizen|Nationality of Registration) (?:possibly )?(.+)")
 _WALLET = re.compile(r"(Digital Currency Address - \w+) (\w+)")
@@ -41,6 +42,7 @@ def add_labelled(entry: Entry, label: str, value: str, country: str) -> None:
 def add_remarks(entry: Entry, remarks: str) -> None:
     """Add what the remarks say to an entry."""
     entry.weak_aliases += [alias for _, alias in _ALIAS.findall(remarks)]
+    entry.weak_aliases += _CUT_ALIAS.findall(remarks)
     for part in _ALIAS.sub("", remarks).split(";"):
         fact = part.strip().removeprefix("alt. ").removesuffix(".")[:_MAX_FACT_CHARS]
         if birth := _BIRTH.match(fact):

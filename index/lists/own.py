@@ -39,9 +39,11 @@ def _entry(source: Source, row: Row, habits: Habits) -> Entry | RefusedRow:
     def values(field: str, split: Callable[[str], list[str]] = columns.split_values) -> list[str]:
         return [text for cell in grouped.get(field, []) for text in _texts(cell, split)]
 
-    names = columns.names_of(grouped)
+    names = [columns.unwrap(name) for name in columns.names_of(grouped)]
     if fault := columns.name_fault(names):
         return row.refused(fault)
+    if not any(map(str.isalnum, names[0])):
+        return row.refused("name: has no letters or digits")
     # Unlike a row's number, a hash of its name stays the same when other rows come and go.
     given_id = next(iter(values("id", lambda cell: [cell] if cell else [])), "")
     entry_id = given_id or hashlib.sha256(joined(names[0]).encode()).hexdigest()[:12]
@@ -61,7 +63,7 @@ def _entry(source: Source, row: Row, habits: Habits) -> Entry | RefusedRow:
         entry.add_birth_dates(date, order=habits.date_order)
         if doubt := columns.date_doubt(read_dates(date, order=habits.date_order)):
             source.notify_once(doubt, row.line)
-    for identifier in values("identifiers"):
+    for identifier in values("identifiers", columns.split_identifiers):
         if columns.is_rounded(identifier):
             source.notify_once(columns.ROUNDED, row.line)
         else:

@@ -19,6 +19,7 @@ _NUMBER = re.compile(
     r"(?<![\w/-])(?:(?!NO |ID |INN |KPP |OGRN |OKPO |TIN |BIK |VAT )[A-Z]{1,3} )?"
     r"[A-Z/-]{0,12}\d(?:[A-Za-z\d]|[./-](?=[A-Z\d])| (?=\d))*"
 )
+_CAPITALISED = re.compile(r"[A-Z][\w']{2,}(?: (?:of |the )*[A-Z][\w']{2,})*")
 _MAX_PROSE_CHARS = 1000
 _MIN_NUMBER_CHARS = 4
 
@@ -66,8 +67,8 @@ def add_countries_in(entry: Entry, text: str) -> None:
             entry.countries.add(code)
             continue
         for part in re.split(r"[.;|]", _BRACKETS.sub(";", item)):
-            plain = re.sub(r"(?i)\bpossibly\b|\d+", "", part)
-            entry.add_countries(*([plain] if country_code(plain) else plain.split(",")))
+            capitalised = _CAPITALISED.findall(part.replace("Possibly", ""))
+            entry.add_countries(*([part] if country_code(part) else capitalised))
 
 
 def add_numbers_in(entry: Entry, text: str, kind: str, country: str = "") -> None:

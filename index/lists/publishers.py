@@ -62,7 +62,8 @@ def feed_of(name: str, settings: ListSettings, url: str | None = None) -> Feed:
     if ".csv" in saved.lower():
         for role, other in companion_names(Path(saved)).items():
             address = parts._replace(path=f"{folder}/{other}").geturl()
-            files.append(RemoteFile(address, other, optional=role == "comments"))
+            needed = name.startswith("ofac-") and role != "comments"
+            files.append(RemoteFile(address, other, optional=not needed))
     return Feed(name, tuple(files))
 
 

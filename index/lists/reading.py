@@ -95,7 +95,7 @@ def check_list_name(name: str) -> None:
 def _main_files(paths: Iterable[str | Path]) -> list[Path]:
     """Leave out OFAC's companion files, which their main file reads."""
     files: list[Path] = []
-    for path in map(Path, paths):
+    for path in map(Path, [paths] if isinstance(paths, str) else paths):
         if not path.is_dir():
             files.append(path)
             continue

@@ -2,11 +2,11 @@
 
 import tomllib
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 
 @cache
 def vocabulary(name: str) -> dict[str, Any]:
     """Read `data/NAME.toml`."""
-    return tomllib.loads((files(__package__) / f"data/{name}.toml").read_text("utf-8"))
+    return tomllib.loads((Path(__file__).parent / f"data/{name}.toml").read_text("utf-8"))

@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from anyascii import anyascii
@@ -31,7 +31,7 @@ def _code(text: str) -> str | None:
 
 @cache
 def _data() -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "data/countries.toml").read_text("utf-8"))
+    return tomllib.loads((Path(__file__).parent / "data/countries.toml").read_text("utf-8"))
 
 
 def _key(name: str) -> str:

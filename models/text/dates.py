@@ -8,7 +8,7 @@ import re
 import tomllib
 from datetime import date, timedelta
 from functools import cache, lru_cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from anyascii import anyascii
@@ -23,7 +23,7 @@ _TIME = re.compile(
     r" ?(?:z|utc|gmt)? ?(?:[+-]\d\d(?::?\d\d)?)?$"
 )
 _RANGE = re.compile(
-    r" (?:to|and|until|-) |\.\.|(?<=^\d{4}) ?[-/] ?(?=\d{4}(?:$|-))"
+    r" (?:to|and|until|-) |\.\.|(?<=\b\d{4}) ?[-/] ?(?=\d{4}(?:$|-))"
     r"|(?:(?<=^\d{4}-\d\d)|(?<=^\d{4}-\d\d-\d\d))/(?=\d{4})"
 )
 _UNKNOWN_PART = re.compile(r"\b(?:dd|mm|xx|nk|uu)\b|\?\?")
@@ -38,7 +38,7 @@ class _Words(NamedTuple):
 
 @cache
 def _words() -> _Words:
-    data = tomllib.loads((files(__package__) / "data/months.toml").read_text("utf-8"))
+    data = tomllib.loads((Path(__file__).parent / "data/months.toml").read_text("utf-8"))
     starts: dict[str, set[int]] = {}
     for number, names in enumerate(data["months"], 1):
         for name in anyascii(names).replace("'", "").split():
