@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo test lint bench services services-stop lock
+.PHONY: install demo test lint bench services services-stop up generate lock
 
 install: $(INSTALLED)
 
@@ -11,7 +11,8 @@ $(INSTALLED): pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "acrostream needs Python 3.11 or later: try make PYTHON=python3.11")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	test -x $(BIN)/uv || { $(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip install --quiet uv; }
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.lock --editable .
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
+		--requirement requirements.lock --editable .
 	touch $@
 
 demo: install
@@ -30,6 +31,12 @@ services: install
 
 services-stop: install
 	$(BIN)/python -m deploy.services stop
+
+up: install
+	@$(BIN)/python -m deploy.stack $(if $(RATE),--rate $(RATE)) --lists $(LISTS)
+
+generate: install
+	$(BIN)/python -m deploy.generate
 
 lock: install
 	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \

@@ -58,10 +58,9 @@ def train_model(
     weights: dict[str, Floats] = {
         name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()
     }
-    shorts = [example.short for example in training]
-    chance = ChanceModel.fit(shorts)
+    chance = ChanceModel.fit(example.short for example in training)
     scorer = make_scorer(encoder, network.settings, weights, device)
-    calibrator = fit_calibrator(scorer, chance, held_out, shorts, schedule.seed)
+    calibrator = fit_calibrator(scorer, chance, held_out, training, schedule.seed)
     record = {
         **(notes or {}),
         **asdict(schedule),
