@@ -9,7 +9,7 @@ from typing import Any, Self
 from ..index.senses import CacheStats, MemoryStore, SenseIndex
 from ..index.store import Store, open_store
 from ..models.expansion.confidence import confidences
-from ..models.expansion.extractors.letters import fit_of
+from ..models.expansion.extractors.aligned.letters import fit
 from ..models.expansion.mentions import find_mentions
 from ..models.expansion.senses import Choices, Question
 from ..models.expansion.short_forms import short_key
@@ -143,7 +143,6 @@ class Expander:
                     for long, chance in acronym.options[:_MAX_CANDIDATES]
                 ],
             )
-        fit = fit_of(acronym.short, long, reading.language)
         return Expansion(
             short=acronym.short,
             long=long,
@@ -151,7 +150,7 @@ class Expander:
             confidence=round(confidence, 3),
             mentions=mentions,
             definition=acronym.definition and reading.passage.source_span(acronym.definition),
-            positions=list(fit.positions) if fit else None,
+            positions=list(fit(acronym.short, long, reading.language)[1]),
         )
 
     def _event_id(self, document: Document, origin: Origin | None, answers: list[Expansion]) -> str:

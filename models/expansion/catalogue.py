@@ -16,6 +16,7 @@ ENTRY_POINT_GROUP = "acrostream.techniques"
 
 # Modules are imported when their technique is chosen, since some have heavy dependencies.
 _BUILT_IN = {
+    "aligned": "extractors.aligned.extractor:Aligned",
     "schwartz-hearst": "extractors.schwartz_hearst:SchwartzHearst",
     "tfidf": "representators.words:TfIdf",
     "cossim": "predictors.similarity:CosineSimilarity",

@@ -26,6 +26,7 @@ class Language:
     conjunctions: frozenset[str] = frozenset()
     common_words: frozenset[str] = frozenset()
     name_heads: frozenset[str] = frozenset()
+    generic_nouns: frozenset[str] = frozenset()
     headings: frozenset[str] = frozenset()
     numbered: frozenset[str] = frozenset()
     short_cues: frozenset[str] = frozenset()

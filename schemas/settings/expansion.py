@@ -22,9 +22,7 @@ class ExpansionSettings(EnvSettings):
         default="accurate",
         description="`accurate` uses sentence embeddings; `fast` counts words and downloads nothing.",
     )
-    extractor: str = Field(
-        default="schwartz-hearst", description="Technique that finds definitions."
-    )
+    extractor: str = Field(default="aligned", description="Technique that finds definitions.")
     disambiguator: str | None = Field(
         default=None,
         description="Technique for undefined acronyms, such as `svm:sbert`. Unset, the profile's.",

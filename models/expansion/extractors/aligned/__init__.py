@@ -1,0 +1,1 @@
+"""The default extractor: many patterns propose, and alignment chooses the boundary."""

@@ -1,0 +1,48 @@
+"""How much a string looks like a short form, before any letter is aligned."""
+
+import re
+from functools import lru_cache
+
+from ...languages import Language
+from ...short_forms import is_roman_numeral, looks_like_acronym, singular
+
+_MAX_CHARS = 24
+_NOT_SHORT = re.compile(r"[=<>%:;*@!?{}\"\\]|\d\.\d|^\d+ |^\W*\d[\d\W]*[a-z]?\Z")
+
+
+def shape_prior(short: str, language: Language) -> float | None:
+    """Return log odds, 0 for a typical acronym; None for what cannot be one."""
+    return _shape_prior(short, language) if len(short) <= _MAX_CHARS else None
+
+
+@lru_cache(maxsize=32_768)
+def _shape_prior(short: str, language: Language) -> float | None:
+    tokens = short.split()
+    letters = sum(map(str.isalpha, short))
+    if not 0 < letters <= 16 or len(tokens) > 3 or _NOT_SHORT.search(short):
+        return None
+    if short.count("(") != short.count(")") or short.count("[") != short.count("]"):
+        return None
+    if len(tokens) > 1:
+        if not language.conjunctions.isdisjoint(tokens):
+            return None
+        words = sum(not looks_like_acronym(token) and len(token) > 3 for token in tokens)
+        return (
+            -0.3 * len(short) - 3.0 * words - (0 if any(map(looks_like_acronym, tokens)) else 2.5)
+        )
+    if not short.upper().strip("IVX") and is_roman_numeral(short.upper()):
+        return -2.8 if short.isupper() or len(short) > 1 else -5.0
+    if len(short) == 1:
+        return -1.9 if short.isupper() else -3.0
+    # Long strings gather score by chance, so each further character must earn its place.
+    if looks_like_acronym(short):
+        return -0.35 * max(0, sum(map(str.islower, short)) - 2) - 0.45 * max(0, len(short) - 4)
+    if short.lower() in language.stop_words:
+        return -4.0
+    return (-1.6 if short.islower() else -1.0) - 0.8 * max(0, letters - 3)
+
+
+@lru_cache(maxsize=32_768)
+def letter_count(short: str) -> int:
+    """Count the characters that a long form must supply."""
+    return sum(map(str.isalnum, singular(short)))
