@@ -69,6 +69,10 @@ def _none_as_empty(value: object) -> object:
     return {} if value is None else value
 
 
+def _none_as_false(value: object) -> object:
+    return False if value is None else value
+
+
 Id = Annotated[
     str,
     Field(min_length=1, max_length=limits.MAX_ID_CHARS),
@@ -136,7 +140,9 @@ class CustomerRecord(Input):
             _one_or_many, json_schema_input_type=str | Identifier | list[str | Identifier] | None
         ),
     ] = Field(default_factory=list[Identifier])
-    monitor: bool = False
+    monitor: Annotated[
+        bool, BeforeValidator(_none_as_false, json_schema_input_type=bool | None)
+    ] = False
     metadata: Metadata = Field(default_factory=dict[str, Any])
 
 

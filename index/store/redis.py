@@ -1,5 +1,7 @@
 """The shared store: one Redis hash for each table."""
 
+import re
+import ssl
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -51,9 +53,16 @@ class RedisStore(Store):
         if ca_file:
             if not url.startswith("rediss://"):
                 raise SettingsError("ACROSTREAM_STORE_CA_FILE asks for TLS: use a rediss:// store")
+            try:
+                ssl.create_default_context(cafile=ca_file)
+            except OSError as error:
+                raise SettingsError(f"cannot use ACROSTREAM_STORE_CA_FILE: {error}") from None
             options["ssl_ca_certs"] = str(ca_file)
         try:
             address = urlsplit(url)
+            # redis-py would ignore these, and take part of an unescaped password for the host.
+            if "@" in address.query or address.fragment or not re.fullmatch(r"/?\d*", address.path):
+                raise ValueError
             self._place = f"{address.scheme}://{address.hostname}:{address.port or 6379}"
             # Resending a conditional write unseen would report our own success as a conflict.
             self._client: Any = redis.Redis.from_url(
@@ -63,7 +72,10 @@ class RedisStore(Store):
                 retry=Retry(NoBackoff(), 0),
                 **options,
             )
-        except (TypeError, ValueError):
+            # Making a connection object, which is not yet a socket, checks the address's options.
+            pool = self._client.connection_pool
+            pool.connection_class(**pool.connection_kwargs)
+        except (TypeError, ValueError, redis.RedisError):
             raise SettingsError(
                 "the Redis address is not valid: write redis://[user:password@]host:port/db, "
                 "with special characters in the password percent-encoded"
@@ -85,7 +97,9 @@ class RedisStore(Store):
                 f"the store {self._place} refused the user name or password, or that user's rights"
             ) from None
         except redis.RedisError as error:
-            raise StoreUnavailableError(f"cannot use the store {self._place}: {error}") from None
+            untrusted = isinstance(error.__context__, ssl.SSLCertVerificationError)
+            kind = StoreError if untrusted else StoreUnavailableError
+            raise kind(f"cannot use the store {self._place}: {error}") from None
 
     def get_many(self, table: str, keys: Sequence[str]) -> list[bytes | None]:
         with self._guarded():

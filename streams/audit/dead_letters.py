@@ -54,15 +54,15 @@ def original_message(found: Found, sources: Reader, topics: Topics) -> Message:
         except binascii.Error:
             raise InputError("its value_base64 is not base64") from None
         if letter.reason != "tombstone":
-            return Message(origin.topic, found.record.key, value)
+            return Message(origin.topic, found.record.key, value, partition=origin.partition)
         if found.record.key is None:
             raise InputError("it is a tombstone with no key")
-        return Message(origin.topic, found.record.key, None)
+        return Message(origin.topic, found.record.key, None, partition=origin.partition)
     partition = TopicPartition(origin.topic, origin.partition)
     if origin.offset in sources.ranges(origin.topic).get(partition, ()):
         for source in list(sources.read({partition: range(origin.offset, origin.offset + 1)})):
             if dead_letter_id(source, letter.reason) == letter.event_id:
-                return Message(origin.topic, source.key, source.value)
+                return Message(origin.topic, source.key, source.value, partition=origin.partition)
     raise InputError(
         f"it was cut, and {origin.topic} no longer holds the whole at partition "
         f"{origin.partition}, offset {origin.offset}"

@@ -13,7 +13,7 @@ class Message(NamedTuple):
     cut: Callable[[bytes, int], bytes] | None = None
     """Shrinks the value to a number of bytes, should the broker not take it whole."""
     partition: int | None = None
-    """By default the key decides, as it does in Kafka's Java client."""
+    """Unset, or if there is no such partition, the key decides as in Kafka's Java client."""
 
 
 class Record(Protocol):

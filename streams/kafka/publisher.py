@@ -36,7 +36,7 @@ class Publisher:
     def __init__(self, settings: KafkaSettings) -> None:
         self._settings = settings
         self._producer: Any = None
-        self._known_topics: set[str] = set()
+        self._partitions: dict[str, int] = {}
         self._limits: dict[str, int] = {}
         self._turn = asyncio.Lock()
 
@@ -69,8 +69,8 @@ class Publisher:
             await producer.client.close()
 
     async def _connect(self, topics: set[str]) -> None:
-        if not topics <= self._known_topics:
-            self._known_topics.update(await require_topics(self._settings, sorted(topics)))
+        if not topics <= self._partitions.keys():
+            self._partitions.update(await require_topics(self._settings, sorted(topics)))
         if self._producer is None:
             self._producer = AIOKafkaProducer(
                 **client_options(self._settings),
@@ -101,7 +101,8 @@ class Publisher:
         receipts: list[asyncio.Future[object]] = []
         try:
             for topic, key, value, _, partition in messages:
-                receipts.append(await self._producer.send(topic, value, key, partition))
+                chosen = partition if (partition or 0) < self._partitions[topic] else None
+                receipts.append(await self._producer.send(topic, value, key, chosen))
         except KafkaError:
             # An earlier refusal fails later sends too, and is the real cause.
             if refused := await self._acknowledged(messages, receipts):

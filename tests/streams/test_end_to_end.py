@@ -19,7 +19,7 @@ pytestmark = pytest.mark.services
 
 SAMPLES = files("acrostream.cli") / "samples"
 LISTED = read_list(SAMPLES / "watchlist.jsonl")
-HALVEX = Entity(list="watchlist", id="new-1", name="Halvex Trading", type="organization")
+NEWLY_LISTED = Entity(list="watchlist", id="new-1", name="Brumvale Castings", type="organization")
 
 
 def sample(name):
@@ -39,8 +39,8 @@ def test_both_topics_a_bad_record_and_a_list_change(kafka, redis_url, start_work
     monkeypatch.setenv("ACROSTREAM_STORE", redis_url)
     topics = kafka.topics
     assert run("corpus", "add", SAMPLES / "corpus.jsonl").status == 0
-    halvex = {"id": "halvex", "name": "Halvex Trading", "metadata": {"case": 7}}
-    customers = kafka.send(topics.customer_records, [*sample("customers.jsonl"), halvex])
+    brumvale = {"id": "brumvale", "name": "Brumvale Castings", "metadata": {"case": 7}}
+    customers = kafka.send(topics.customer_records, [*sample("customers.jsonl"), brumvale])
     bad = kafka.send(topics.customer_records, [{"id": "nameless"}])
     documents = kafka.send(topics.documents, sample("documents.jsonl"))
     worker = start_worker()
@@ -61,14 +61,14 @@ def test_both_topics_a_bad_record_and_a_list_change(kafka, redis_url, start_work
     worker.ready()
     events = {event["id"]: event for event in kafka.wait_for(customers)}
     assert events["c-1"]["matches"][0]["evidence"]["alignments"][0]["positions"] == [0, 8, 14]
-    assert events["c-2"]["decision"] == events["halvex"]["decision"] == "clear"
-    assert events["halvex"]["metadata"] == {"case": 7}
+    assert events["c-2"]["decision"] == events["brumvale"]["decision"] == "clear"
+    assert events["brumvale"]["metadata"] == {"case": 7}
     [letter] = kafka.wait_for(bad)
     assert (letter["id"], letter["detail"]) == ("nameless", "name: Field required")
 
-    pointer = load([*LISTED, HALVEX])
+    pointer = load([*LISTED, NEWLY_LISTED])
     wait_for_list(worker, pointer)
-    later = kafka.send(topics.customer_records, [halvex])
+    later = kafka.send(topics.customer_records, [brumvale])
     [event] = kafka.wait_for(later)
     assert (event["decision"], event["watchlist_version"]) == ("match", pointer.version)
     kafka.wait_for_commit(customers + bad + later)
@@ -89,7 +89,7 @@ def test_both_topics_a_bad_record_and_a_list_change(kafka, redis_url, start_work
     assert run("reconcile").status == 0
     exposed = worker.get("/metrics")[1]
     assert worker.stop() == 0
-    assert "halvex" not in (worker.log + exposed).lower()
+    assert "brumvale" not in (worker.log + exposed).lower()
     assert all(json.loads(line)["level"] for line in worker.log.splitlines())
 
 
@@ -97,8 +97,8 @@ def test_list_swaps_under_load_and_a_corrupt_list(kafka, redis_url, start_worker
     monkeypatch.setenv("ACROSTREAM_STORE", redis_url)
     topic, sent = kafka.topics.customer_records, []
     # The two names are listed together or not at all, so a mixed version would show one.
-    pair = [HALVEX, Entity(list="watchlist", id="new-2", name="Ostrafen Shipping")]
-    customer = {"id": "c", "name": "Halvex Trading", "aliases": ["Ostrafen Shipping"]}
+    pair = [NEWLY_LISTED, Entity(list="watchlist", id="new-2", name="Ostrafen Shipping")]
+    customer = {"id": "c", "name": "Brumvale Castings", "aliases": ["Ostrafen Shipping"]}
     expected = {}
 
     def swap(entities):
@@ -193,7 +193,7 @@ def test_redis_down_slow_restarted_and_flushed(kafka, start_worker, monkeypatch,
         redis.Redis.from_url(server.url).flushall()
         kafka.wait_for(kafka.send(topics.documents, [{"id": "d", "text": "The QXC report came."}]))
         customers_go_on()
-        pointer = load([*LISTED, HALVEX])
+        pointer = load([*LISTED, NEWLY_LISTED])
         wait_for_list(worker, pointer)
         customers_go_on()
         assert worker.metric("store_errors_total", role="screening") > 0
