@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from ..schemas.inputs import CustomerRecord
 from ..schemas.matches import Match, MatchEvent
 
-_CUSTOMER = ("id", "name", "decision")
+_CUSTOMER = ("id", "name", "decision", "dismissed_alerts")
 _MATCH = ("score", "method", "list", "entity_id", "listed_name", "query", "weak_alias", "factors")
 _AUDIT = ("warnings", "watchlist_version", "model_version", "event_id")
 
@@ -42,6 +42,7 @@ def write_csv(results: Iterable[tuple[CustomerRecord, MatchEvent]]) -> None:
     """Write a row for each match, and one for each customer who has none."""
     _write_row([*_CUSTOMER, *_MATCH, *_AUDIT])
     for record, event in results:
+        customer = [event.id, record.name, event.decision, str(len(event.suppressed))]
         audit = [" | ".join(event.warnings), event.watchlist_version, event.model_version]
         for cells in list(map(_match_cells, event.matches)) or [[""] * len(_MATCH)]:
-            _write_row([event.id, record.name, event.decision, *cells, *audit, event.event_id])
+            _write_row([*customer, *cells, *audit, event.event_id])

@@ -51,6 +51,9 @@ def print_table(results: Iterable[tuple[CustomerRecord, MatchEvent]]) -> None:
             customer = [Text()] * len(customer)
         if (more := len(event.matches) - _MATCHES_IN_TABLE) > 0:
             table.add_row(*customer, "", Text(f"and {more} more", "dim"))
+        if event.suppressed:
+            note = Text(f"{len(event.suppressed)} dismissed earlier", "dim")
+            table.add_row("", "", "", "", note)
     console.print(table)
     for warning in warnings:
         console.print(plain(f"warning: {warning}"))

@@ -10,6 +10,7 @@ from ..index.store import Store, open_store
 from ..index.watchlist import Snapshot, Watchlist
 from ..models.alignment import Aligner
 from ..models.names.matcher import Matcher
+from ..models.names.sketches import sketch
 from ..models.names.version import matching_version
 from ..schemas.entities import Entity
 from ..schemas.errors import InputError, NoWatchlistError, SettingsError
@@ -17,6 +18,7 @@ from ..schemas.events import Origin, content_hash, timestamp
 from ..schemas.matches import Decision, Match, MatchEvent
 from ..schemas.settings.base import CommonSettings
 from ..schemas.settings.screening import ScreeningSettings
+from .onboarding import Desk
 from .screening.freshness import age_warnings, keep_refreshing
 from .screening.prepared import load_scores, policy_of, warm_up
 from .screening.selection import Records, Selection, read_batch
@@ -54,11 +56,8 @@ class Screener:
     ) -> None:
         if unknown := settings.keys() - ScreeningSettings.model_fields.keys():
             raise SettingsError(f"a screener has no option called {min(unknown)}")
-        if min_score is not None and not 0 <= min_score <= 1:
-            raise SettingsError("the minimum score must be from 0 to 1")
         self.settings = ScreeningSettings.load(**settings)
-        review = self.settings.review_threshold
-        self._least = review if min_score is None else min(min_score, review)
+        self._least = self._floor(min_score)
         self._policy = policy_of(self.settings, exhaustive=exhaustive)
         self._precompute = precompute
         self._watchlist = source if isinstance(source, Watchlist) else None
@@ -73,6 +72,7 @@ class Screener:
         )
         self._refreshing, self._closed = threading.Lock(), threading.Event()
         self._own_store: Store | None = None
+        self._desk: Desk | None = None
         self._live = self._prepare(snapshot)
         warm_up(self._aligner)
 
@@ -88,17 +88,24 @@ class Screener:
 
     @classmethod
     def from_store(
-        cls, url: str | Path | Store | None = None, *, auto_refresh: bool = True, **options: Any
+        cls,
+        url: str | Path | Store | None = None,
+        *,
+        auto_refresh: bool = True,
+        remember: bool = True,
+        **options: Any,
     ) -> Self:
         """Screen against a store's live lists; by default the store of ACROSTREAM_STORE.
 
-        With `auto_refresh`, a new version is taken up within seconds. A store that is passed
-        already open stays the caller's to close.
+        With `auto_refresh`, a new version is taken up within seconds. With `remember`, dismissed
+        alerts are suppressed, new ones are queued for review and `monitor` records are kept.
+        A store that is passed already open stays the caller's to close.
         """
         store = url if isinstance(url, Store) else open_store(url)
         own_store = None if store is url else store
         try:
             screener = cls(Watchlist(store), **options)
+            screener._desk = Desk(store) if remember else None
         except BaseException:
             if own_store:
                 own_store.close()
@@ -114,6 +121,11 @@ class Screener:
     def snapshot(self) -> Snapshot:
         """The version of the lists that is being screened against."""
         return self._live.snapshot
+
+    def _floor(self, min_score: float | None) -> float:
+        if min_score is not None and not 0 <= min_score <= 1:
+            raise SettingsError("the minimum score must be from 0 to 1")
+        return min(1 if min_score is None else min_score, self.settings.review_threshold)
 
     def _prepare(self, snapshot: Snapshot) -> _Live:
         matcher = Matcher(snapshot.entities, self._aligner, self._policy)
@@ -157,7 +169,20 @@ class Screener:
 
         Raises InputError for an invalid record, and NoWatchlistError as `list_warnings` does.
         """
+        if desk := self._desk:
+            return desk.screen(self, records, origins)
+        return self.assess(records, origins=origins)[1]
+
+    def assess(
+        self,
+        records: Records,
+        *,
+        origins: Sequence[Origin | None] | None = None,
+        min_score: float | None = None,
+    ) -> tuple[Snapshot, list[MatchEvent]]:
+        """Screen without touching the store, and return the version used with the events."""
         started = time.perf_counter()
+        least = self._least if min_score is None else self._floor(min_score)
         snapshot, matcher = self._live
         stale = age_warnings(snapshot, self.settings)
         customers = read_batch(records)
@@ -166,9 +191,9 @@ class Screener:
         found = [
             matches
             for start in range(0, len(customers), _RECORDS_AT_ONCE)
-            for matches in matcher.match(customers[start : start + _RECORDS_AT_ONCE], self._least)
+            for matches in matcher.match(customers[start : start + _RECORDS_AT_ONCE], least)
         ]
-        context = (snapshot.version, snapshot.activation, self.model_version, self._least, stale)
+        context = (snapshot.version, snapshot.activation, self.model_version, least, stale)
         emitted_at, latency_ms = timestamp(), round(1000 * (time.perf_counter() - started), 3)
         events: list[MatchEvent] = []
         for number, (customer, matches) in enumerate(zip(customers, found, strict=True)):
@@ -190,7 +215,11 @@ class Screener:
                     warnings=customer.warnings + stale,
                 )
             )
-        return events
+        return snapshot, events
+
+    def sketches(self, records: Records) -> list[bytes]:
+        """Parse records for `Selection.candidates`. Sketches hold for this `model_version`."""
+        return [sketch(customer, self._aligner) for customer in read_batch(records)]
 
     def restricted_to(self, entities: Iterable[Entity]) -> Selection:
         """Search only these entries, listed or not, with the scores that the live list gives."""
@@ -203,7 +232,7 @@ class Screener:
         """Stop refreshing and let go of the store. The list in memory can still be used."""
         self._closed.set()
         with self._refreshing:
-            self._watchlist = None
+            self._watchlist = self._desk = None
             if self._own_store:
                 self._own_store.close()
 

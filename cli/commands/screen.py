@@ -109,11 +109,16 @@ def screen(
     many = len(first) > _FEW_RECORDS
     output_format = output_format or (Format.TABLE if on_terminal() else Format.JSON)
     with open_screener(
-        watchlist, min_score=min_score, weak_aliases=weak_aliases, precompute=many
+        watchlist,
+        remember=source is not None,
+        min_score=min_score,
+        weak_aliases=weak_aliases,
+        precompute=many,
     ) as screener:
         for warning in screener.list_warnings():
             remark(f"warning: {warning}")
-        waiting = iter(progress(chain(first, records), "Screening", None if many else len(first)))
+        total = None if many else len(first)
+        waiting = iter(progress(chain(first, records), "Screening", total) if source else first)
         results = (
             result
             for batch in iter(lambda: list(islice(waiting, _BATCH)), [])
@@ -125,7 +130,7 @@ def screen(
         elif output_format is Format.CSV:
             match_csv.write_csv(results)
         elif source is None:
-            match_views.explain(*list(results)[0])
+            match_views.explain(*next(results))
         else:
             match_views.print_table(results)
     if refused:

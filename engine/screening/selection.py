@@ -1,6 +1,6 @@
 """Screen against a few entries only, to find whom a change of the list affects."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ...models.names.customers import Customer, read_customer
@@ -10,6 +10,8 @@ from ...schemas.inputs import CustomerRecord
 from ...schemas.matches import Match
 
 Records = Iterable[CustomerRecord | Mapping[str, Any]]
+
+_SKETCHES_AT_ONCE = 2048
 
 
 def read_batch(records: Records) -> list[Customer]:
@@ -34,3 +36,13 @@ class Selection:
     def alerts(self, records: Records) -> list[list[Match]]:
         """Return each record's alerts on these entries, best first."""
         return self._matcher.match(read_batch(records), self._review_threshold)
+
+    def candidates(self, sketches: Sequence[bytes]) -> list[int]:
+        """Return the positions of all sketches that alert on these entries, and of a few more."""
+        return [
+            start + position
+            for start in range(0, len(sketches), _SKETCHES_AT_ONCE)
+            for position in self._matcher.candidates(
+                sketches[start : start + _SKETCHES_AT_ONCE], self._review_threshold
+            )
+        ]

@@ -1,13 +1,16 @@
 """Which names may be acronyms, and which may be what an acronym stands for."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from .acronym_search import MAX_SHORT_LETTERS
-from .layout import CORE, LEGAL
+from ..alignment import Aligner
+from .layout import CORE, LEGAL, MAX_SHORT_LETTERS, pack_short_form
 from .parsing import Name
 from .vocabulary import COMMON_WORDS
+from .weights import ACRONYMS
 
+LETTER_BITS = {letter: 1 << at for at, letter in enumerate("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")}
 _MOST_SHORT_WORDS = 3
 _MOST_LONG_LETTERS = 250
 _PART_LETTERS = range(3, 7)
@@ -19,6 +22,7 @@ class ShortForm(NamedTuple):
     letters: str
     words: Sequence[int]
     left_out: int
+    has_legal_form: bool
 
 
 def short_forms(name: Name) -> list[ShortForm]:
@@ -31,13 +35,26 @@ def short_forms(name: Name) -> list[ShortForm]:
     letters = "".join(texts)
     fits = 2 <= len(letters) <= MAX_SHORT_LETTERS and not letters.isdigit()
     if fits and sum(len(text) > 1 for text in texts) <= _MOST_SHORT_WORDS:
-        forms.append(ShortForm(letters, kept, 0))
+        forms.append(ShortForm(letters, kept, 0, bool(name.forms)))
     core = [at for at in kept if name.words[at].role == CORE]
     if 1 < len(core) <= _MOST_SHORT_WORDS + 1:
         odd = [at for at in core if name.words[at].text not in COMMON_WORDS]
         if len(odd) == 1 and len(text := name.words[odd[0]].text) in _PART_LETTERS:
-            forms.append(ShortForm(text, odd, len(core) - 1))
+            forms.append(ShortForm(text, odd, len(core) - 1, bool(name.forms)))
     return forms
+
+
+def pack_short(form: ShortForm, countries: int, aligner: Aligner) -> bytes:
+    """Lay a short form out as `layout.SHORT`, with the best odds that it can bring to a pair."""
+    letters = form.letters
+    odds = (
+        ACRONYMS.same_legal_form * form.has_legal_form
+        - aligner.chance_log_probability(letters)
+        - ACRONYMS.extra_word * form.left_out
+        - ACRONYMS.per_letter_past_four * max(0, len(letters) - 4)
+    )
+    bits = sum(map(LETTER_BITS.__getitem__, set(letters)))
+    return pack_short_form(countries, bits, odds, len(letters), letters.encode())
 
 
 def is_long_form(name: Name) -> bool:
@@ -45,10 +62,24 @@ def is_long_form(name: Name) -> bool:
     return not name.is_person and len(name.words) > 1 and len(name.text) <= _MOST_LONG_LETTERS
 
 
+def repeats_word(form: ShortForm, short: Name, long: Name) -> bool:
+    """A shared word is no chance of letters; matching by words gives it its due."""
+    texts = {short.words[at].text for at in form.words}
+    return any(
+        word.role == CORE and len(word.text) > 2 and word.text in texts for word in long.words
+    )
+
+
 def long_wordings(name: Name) -> list[list[int]]:
     """Return the words that CLSL reads: without the legal forms, and with them if there are any."""
     bare = [at for at, word in enumerate(name.words) if word.role != LEGAL]
-    return [bare] if len(bare) == len(name.words) else [bare, list(range(len(name.words)))]
+    if len(bare) == len(name.words):
+        return [bare]
+    # Of "Company Limited", acronyms take only the first word.
+    for at, (before, word) in enumerate(pairwise(name.words), start=1):
+        if before.role != LEGAL and word.role == LEGAL and word.text.startswith("CO"):
+            return [bare, sorted([*bare, at])]
+    return [bare, list(range(len(name.words)))]
 
 
 def long_texts(name: Name) -> list[str]:

@@ -8,23 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ..alignment import Aligner, ScoredForms
-from .acronym_forms import ShortForm, is_long_form, long_texts, short_forms
-from .acronym_search import (
-    LONG,
-    MAX_SHORT_LETTERS,
-    SHORT,
-    SYMBOLS,
-    Needs,
-    describe_longs,
-    search_acronyms,
+from .acronym_forms import (
+    LETTER_BITS,
+    ShortForm,
+    is_long_form,
+    long_texts,
+    pack_short,
+    repeats_word,
+    short_forms,
 )
-from .layout import Ints, NameTable
+from .acronym_search import RESULT, Needs, describe_longs, search_acronyms
+from .layout import LONG, MAX_SHORT_LETTERS, SHORT, Ints, NameTable, Records
 from .parsing import Name
 from .weights import ACRONYM_FIELDS, ACRONYMS, SCORES, STYLES
-
-_SYMBOLS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-_BITS = {letter: 1 << number for number, letter in enumerate(_SYMBOLS)}
-_ANCHOR = 0.7
 
 
 class AcronymHit(NamedTuple):
@@ -38,14 +34,18 @@ class AcronymHit(NamedTuple):
     scored: ScoredForms
     row: int
     wording: int
-    log_ratio: float
+
+
+class Forms(NamedTuple):
+    """The short and long forms among some names, for the compiled search."""
+
+    shorts: Records
+    longs: Records
+    table: NameTable
 
 
 class _Side:
-    """The short and long forms among the listed names, or among a batch's.
-
-    Only the names in `countries` take part; it gives each one's countries, hashed to bits.
-    """
+    """The listed names, or a batch's. Those in `countries` take part, with these country bits."""
 
     def __init__(
         self,
@@ -53,39 +53,50 @@ class _Side:
         table: NameTable,
         countries: Mapping[int, int],
         aligner: Aligner,
-        prior: float,
     ) -> None:
-        self.names, self.table = names, table
-        self.forms = [(at, form) for at in countries for form in short_forms(names[at])]
-        self.shorts = np.array(
-            [
-                (
-                    countries[at],
-                    sum(map(_BITS.__getitem__, set(form.letters))),
-                    prior
-                    - aligner.chance_log_probability(form.letters)
-                    - ACRONYMS.extra_word * form.left_out,
-                    len(form.letters),
-                    tuple(form.letters.encode().ljust(MAX_SHORT_LETTERS, b"\0")),
-                )
-                for at, form in self.forms
-            ],
-            SHORT,
-        )
-        self.long_names = [at for at in countries if is_long_form(names[at])]
-        self.longs = np.array([(countries[at], 0, 0, 0, at, 0) for at in self.long_names], LONG)
-        describe_longs(table, self.longs)
+        self.names = names
+        self.shorts = [(at, form) for at in countries for form in short_forms(names[at])]
+        self.longs = [at for at in countries if is_long_form(names[at])]
+        packed = [pack_short(form, countries[at], aligner) for at, form in self.shorts]
+        longs = long_records([countries[at] for at in self.longs], self.longs, table)
+        self.forms = Forms(np.frombuffer(bytearray().join(packed), SHORT), longs, table)
+
+
+class _Pair(NamedTuple):
+    short: int
+    form: ShortForm
+    long: int
+    likelihood: float
+    odds: float
+
+
+def long_records(
+    countries: Sequence[int] | Ints, names: Sequence[int] | Ints, table: NameTable
+) -> Records:
+    """Describe some names of a table as long forms."""
+    longs = np.zeros(len(names), LONG)
+    longs["countries"], longs["name"] = countries, names
+    describe_longs(table, longs)
+    return longs
 
 
 def _by_initial(initials: Ints) -> tuple[Ints, Ints]:
-    rows = [np.flatnonzero(initials >> initial & 1) for initial in range(SYMBOLS)]
+    rows = [np.flatnonzero(initials & bit) for bit in LETTER_BITS.values()]
     return np.array([0, *accumulate(map(len, rows))], np.int64), np.concatenate(rows)
 
 
-def acronym_score(odds: float) -> float:
-    """Map log odds to a score: straight up to the default review line, then levelling off."""
-    rise, room = ACRONYMS.per_nat * odds, SCORES.bare_acronym - _ANCHOR
-    return max(0.0, _ANCHOR + (rise if rise < 0 else room * math.tanh(rise / room)))
+def _score(odds: float) -> float:
+    """Map log odds to a score: in a straight line up to even odds, then levelling off."""
+    rise, room = ACRONYMS.per_nat * odds, SCORES.bare_acronym - ACRONYMS.even_score
+    return max(0.0, ACRONYMS.even_score + (rise if rise < 0 else room * math.tanh(rise / room)))
+
+
+def _legal_form_odds(short: Name, long: Name) -> float:
+    if not short.forms:
+        return 0.0
+    if set(short.forms).isdisjoint(long.forms):
+        return -ACRONYMS.other_legal_form
+    return ACRONYMS.same_legal_form
 
 
 class AcronymMatcher:
@@ -105,18 +116,18 @@ class AcronymMatcher:
         self._aligner = aligner
         self._styles = np.array(STYLES, np.float32)
         # Ten times the entries give ten times the chance hits, so they need ten times the odds.
-        self._prior = -math.log(max(list_size, ACRONYMS.least_list_size)) - ACRONYMS.odds_at_review
-        self._listed = side = _Side(names, table, countries, aligner, self._prior)
-        firsts = np.array([_BITS[form.letters[0]] for _, form in side.forms], np.int64)
+        self._prior = ACRONYMS.prior - math.log(max(list_size, ACRONYMS.least_list_size))
+        self._listed = side = _Side(names, table, countries, aligner)
+        firsts = np.array([LETTER_BITS[form.letters[0]] for _, form in side.shorts], np.int64)
         self._shorts_by_initial = _by_initial(firsts)
-        self._longs_by_initial = _by_initial(side.longs["initials"])
+        self._longs_by_initial = _by_initial(side.forms.longs["initials"])
         self._scored: ScoredForms | None = None
         self._rows: dict[str, int] = {}
 
     def long_texts(self) -> list[str]:
         """Return the distinct texts that CLSL reads for the listed long forms."""
         names = self._listed.names
-        return sorted({text for at in self._listed.long_names for text in long_texts(names[at])})
+        return sorted({text for at in self._listed.longs for text in long_texts(names[at])})
 
     def use_scores(self, texts: Sequence[str], scored: ScoredForms) -> None:
         """Take CLSL's scores for `long_texts`, computed beforehand."""
@@ -133,56 +144,66 @@ class AcronymMatcher:
         prune: bool = True,
     ) -> list[AcronymHit]:
         """Return the pairs that could score `least` once their countries are counted."""
-        asked = _Side(queries, table, countries, self._aligner, self._prior)
-        gain = ACRONYMS.clsl_most_gain + ACRONYMS.same_legal_form
-        effects = (ACRONYM_FIELDS.same_country, 0, ACRONYM_FIELDS.other_country)
-        needs = Needs(*(min(least - e - _ANCHOR, 0.15) / ACRONYMS.per_nat - gain for e in effects))
-        return [
-            *self._search(asked, self._listed, self._longs_by_initial, needs, prune),
-            *self._search(self._listed, asked, self._shorts_by_initial, needs, prune),
-        ]
+        if not countries:
+            return []
+        asked = _Side(queries, table, countries, self._aligner)
+        as_short, as_long = self.plausible(asked.forms, least, prune=prune)
+        return self._weigh(as_short, asked, self._listed) + self._weigh(
+            as_long, self._listed, asked
+        )
 
-    def _search(
-        self, shorts: _Side, longs: _Side, by_initial: tuple[Ints, Ints], needs: Needs, prune: bool
-    ) -> list[AcronymHit]:
-        if not shorts.forms or not longs.long_names:
+    def plausible(self, asked: Forms, least: float, *, prune: bool = True) -> list[Records]:
+        """Return what the cheap model lets through: for asked short forms, then for long ones."""
+        gain = self._prior + ACRONYMS.clsl_most_gain
+        effects = (ACRONYM_FIELDS.same_country, 0, ACRONYM_FIELDS.other_country)
+        odds = [(least - effect - ACRONYMS.even_score) / ACRONYMS.per_nat for effect in effects]
+        needs, listed = Needs(*(need - gain for need in odds)), self._listed.forms
+        paths = np.empty((4, MAX_SHORT_LETTERS + 1), np.float32)
+        found: list[Records] = []
+        for question in (
+            (asked.shorts, listed.longs, listed.table, self._longs_by_initial, True),
+            (listed.shorts, asked.longs, asked.table, self._shorts_by_initial, False),
+        ):
+            results, count = np.empty(0, RESULT), 4096
+            while count > len(results):
+                results = np.empty(count, RESULT)
+                count = search_acronyms(*question, needs, self._styles, prune, paths, results)
+            found.append(results[:count])
+        return found
+
+    def _weigh(self, plausible: Records, shorts: _Side, longs: _Side) -> list[AcronymHit]:
+        """Let CLSL have its say on the pairs that the cheap model let through."""
+        pairs: list[_Pair] = []
+        for short, long, likelihood, odds, spare in plausible.tolist():
+            (short, form), long = shorts.shorts[short], longs.longs[long]
+            names = shorts.names[short], longs.names[long]
+            legal = _legal_form_odds(*names)
+            # The search allowed the bonus to every short form that has a legal form.
+            shortfall = ACRONYMS.same_legal_form - legal if form.has_legal_form else 0
+            if spare >= shortfall and not repeats_word(form, *names):
+                pairs.append(_Pair(short, form, long, likelihood, self._prior + odds - shortfall))
+        if not pairs:
             return []
         query_is_short = longs is self._listed
-        forms = (shorts.shorts, longs.longs, longs.table)
-        pairs, cheap = search_acronyms(
-            *forms, by_initial, query_is_short, needs, self._styles, prune
-        )
-        if not len(pairs):
-            return []
-        found = [(*shorts.forms[short], longs.long_names[long]) for short, long in pairs.tolist()]
-        texts = [long_texts(longs.names[long]) for _, _, long in found]
+        texts = [long_texts(longs.names[pair.long]) for pair in pairs]
         scored, rows = self._scored, self._rows
         if scored is None or not query_is_short:
             distinct = list({text: None for wordings in texts for text in wordings})
             scored = self._aligner.score_long_forms(distinct)
             rows = {text: row for row, text in enumerate(distinct)}
-        letters = [
-            form.letters for (_, form, _), own in zip(found, texts, strict=True) for _ in own
-        ]
-        learned = iter(
-            scored.pair_log_likelihoods(letters, [rows[t] for own in texts for t in own]).tolist()
-        )
+        letters = [pair.form.letters for pair, own in zip(pairs, texts, strict=True) for _ in own]
+        learned = scored.pair_log_likelihoods(letters, [rows[t] for own in texts for t in own])
+        likelihoods = iter(learned.tolist())
         hits: list[AcronymHit] = []
-        for (short, form, long), own, likelihood, base in zip(
-            found, texts, cheap.tolist(), shorts.shorts["odds"][pairs[:, 0]].tolist(), strict=True
-        ):
-            best, wording = max((next(learned), wording) for wording in range(len(own)))
-            if best == -math.inf:
-                continue
-            DEBUG.append((query_is_short, short, long, likelihood, best, base, form))
-            likelihood += min(ACRONYMS.clsl_share * (best - likelihood), ACRONYMS.clsl_most_gain)
-            odds = base + likelihood
-            if not set(shorts.names[short].forms).isdisjoint(longs.names[long].forms):
-                odds += ACRONYMS.same_legal_form
-            query, listed = (short, long) if query_is_short else (long, short)
-            place = (scored, rows[own[wording]], wording)
-            score, ratio = acronym_score(odds), odds - self._prior
-            hits.append(AcronymHit(query, listed, score, query_is_short, form, *place, ratio))
+        for (short, form, long, cheap, odds), own in zip(pairs, texts, strict=True):
+            best, wording = max((next(likelihoods), wording) for wording in range(len(own)))
+            if best > -math.inf:
+                DEBUG.append((query_is_short, short, long, cheap, best, odds, form))
+                gain = min(ACRONYMS.clsl_share * (best - cheap), ACRONYMS.clsl_most_gain)
+                query, listed = (short, long) if query_is_short else (long, short)
+                letters_at = (form, scored, rows[own[wording]], wording)
+                score = _score(odds + cheap + gain)
+                hits.append(AcronymHit(query, listed, score, query_is_short, *letters_at))
         return hits
 
 

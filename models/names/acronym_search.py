@@ -5,36 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..compiled import compiled
+from .compiling import entry, inner
 from .layout import CORE, LEGAL, Floats, Ints, NameTable, Records
 from .similarity import count_bits
-from .weights import ACRONYMS
+from .weights import PRUNING
 
-MAX_SHORT_LETTERS = 12
 SYMBOLS = 36
 
-SHORT = np.dtype(
-    [
-        ("countries", "<i8"),  # hashed to bits
-        ("letters", "<i8"),
-        ("odds", "<f4"),  # the log odds of a match, less the log likelihood
-        ("size", "<i4"),
-        ("text", "i1", MAX_SHORT_LETTERS),
-    ],
-    align=True,
-)
-LONG = np.dtype(
-    [
-        ("countries", "<i8"),
-        ("letters", "<i8"),
-        ("initials", "<i8"),
-        ("core_initials", "<i8"),
-        ("name", "<i4"),
-        ("size", "<i4"),
-    ]
+RESULT = np.dtype(
+    [("short", "<i4"), ("long", "<i4"), ("likelihood", "<f4"), ("odds", "<f4"), ("spare", "<f4")]
 )
 
-_INNER_LETTER, _SKIPPED_WORD = ACRONYMS.inner_letter_bound, ACRONYMS.skipped_word_bound
+_INNER_LETTER, _SKIPPED_WORD = PRUNING.inner_letter, PRUNING.skipped_word
 
 
 class Needs(NamedTuple):
@@ -45,13 +27,13 @@ class Needs(NamedTuple):
     other_country: float
 
 
-@compiled
+@inner
 def symbol(letter: int) -> int:
     """Number the ASCII capitals and digits from 0."""
     return int(letter) - 65 if letter >= 65 else int(letter) - 22
 
 
-@compiled
+@entry
 def describe_longs(table: NameTable, longs: Records) -> None:
     """Fill in the letters, initials and size of each long form."""
     for long in longs:
@@ -65,26 +47,23 @@ def describe_longs(table: NameTable, longs: Records) -> None:
                 long["letters"] |= 1 << symbol(word["text"][at])
 
 
-@compiled
-def _style_likelihood(short: Any, words: Records, style: Floats, paths: Floats) -> float:
+@inner
+def style_likelihood(short: Any, words: Records, style: Floats, paths: Floats) -> float:
     """Sum over the ways in which words, each skipped or begun at its initial, give `short`."""
-    share, skip_first, skip, skip_tail, skip_again = (
-        style[0],
-        style[1],
-        style[2],
-        style[3],
-        style[4],
-    )
-    use_linking, use_legal, second, further, jump = style[5], style[6], style[7], style[8], style[9]
+    share, skip_first, skip, skip_tail = style[0], style[1], style[2], style[3]
+    skip_again, use_linking, use_legal, use_company = style[4], style[5], style[6], style[7]
+    second, further, jump = style[8], style[9], style[10]
     text, size = short["text"], int(short["size"])
     # By the number of letters given so far: after a word that was used, or skipped;
     # and within a word, just after a chosen letter, or anywhere after one.
     used, skipped, adjacent, begun = 0, 1, 2, 3
-    paths[:] = 0
+    for given in range(size + 1):
+        paths[used, given] = paths[skipped, given] = 0
     paths[used, 0] = share
     for word in words:
         is_core = word["role"] == CORE
-        use = use_legal if word["role"] == LEGAL else use_linking
+        is_company = word["role"] == LEGAL and word["text"][0] == 67 and word["text"][1] == 79
+        use = use_company if is_company else use_legal if word["role"] == LEGAL else use_linking
         opens = False
         for given in range(size + 1):
             fresh, again = paths[used, given], paths[skipped, given]
@@ -104,7 +83,7 @@ def _style_likelihood(short: Any, words: Records, style: Floats, paths: Floats) 
         if not opens:
             continue
         # "Company" gives CO as readily as C.
-        onward = max(second, 0.4) if word["role"] == LEGAL or word["number"] else second
+        onward = max(second, 0.35) if is_company or word["number"] else second
         for at in range(1, int(word["size"])):
             for given in range(size, 0, -1):
                 here = paths[adjacent, given]
@@ -118,7 +97,7 @@ def _style_likelihood(short: Any, words: Records, style: Floats, paths: Floats) 
     return paths[used, size] + paths[skipped, size]
 
 
-@compiled
+@inner
 def _needed(short: Any, long: Any, needs: Needs, prune: bool) -> float:
     """Return the log likelihood that a pair needs, or infinity if it plainly cannot have it."""
     if short["letters"] & ~long["letters"] or 2 * short["size"] > long["size"]:
@@ -127,13 +106,28 @@ def _needed(short: Any, long: Any, needs: Needs, prune: bool) -> float:
     if short["countries"] and long["countries"]:
         need = needs.same_country if short["countries"] & long["countries"] else needs.other_country
     need -= short["odds"]
-    inner = count_bits(short["letters"] & ~long["initials"])
+    within = count_bits(short["letters"] & ~long["initials"])
     skipped = count_bits(long["core_initials"] & ~short["letters"])
-    bound = -_INNER_LETTER * (inner + min(inner, 1)) - _SKIPPED_WORD * (skipped + min(skipped, 1))
+    bound = -_INNER_LETTER * (within + min(within, 1)) - _SKIPPED_WORD * (skipped + min(skipped, 1))
     return np.inf if prune and bound < need else need
 
 
-@compiled
+@inner
+def _is_spelled_by(short: Any, words: Records) -> bool:
+    """Say whether the letters come in order, from a word's initial, and are not just its start."""
+    text, size, found = short["text"], short["size"], 0
+    for word in words:
+        for at in range(word["size"] if found or word["text"][0] == text[0] else 0):
+            found += word["text"][at] == text[found]
+            if found == size:
+                begun = 0
+                while begun <= at and word["text"][begun] == text[min(begun, size - 1)]:
+                    begun += 1
+                return begun < size
+    return False
+
+
+@entry
 def search_acronyms(
     shorts: Records,
     longs: Records,
@@ -143,14 +137,15 @@ def search_acronyms(
     needs: Needs,
     styles: Floats,
     prune: bool,
-) -> tuple[Ints, Floats]:
-    """Return rows of short and long form that may match, and their log likelihoods.
+    paths: Floats,
+    results: Records,
+) -> int:
+    """Write the pairs that may match, as many as fit, and return how many there are.
 
     `by_initial` has the starts and the rows of the listed side's forms for each initial.
     """
     starts, rows = by_initial
-    pairs, likelihoods, found = np.empty((16, 2), np.int64), np.empty(16, np.float32), 0
-    paths = np.empty((4, MAX_SHORT_LETTERS + 1), np.float32)
+    found = 0
     for query in range(len(shorts) if query_is_short else len(longs)):
         initials = (
             1 << symbol(shorts[query]["text"][0]) if query_is_short else longs[query]["initials"]
@@ -163,16 +158,19 @@ def search_acronyms(
                     continue
                 name = table.names[longs[long]["name"]]
                 words = table.words[name["start"] : name["start"] + name["size"]]
+                if not _is_spelled_by(shorts[short], words):
+                    continue
                 likelihood = 0.0
-                for style in styles:
-                    likelihood += _style_likelihood(shorts[short], words, style, paths)
-                    if not likelihood:
-                        break
+                for style in range(len(styles)):
+                    likelihood += style_likelihood(shorts[short], words, styles[style], paths)
                 if likelihood and math.log(likelihood) >= need:
-                    if found == len(pairs):
-                        pairs = np.vstack((pairs, pairs))
-                        likelihoods = np.concatenate((likelihoods, likelihoods))
-                    pairs[found, 0], pairs[found, 1] = short, long
-                    likelihoods[found] = math.log(likelihood)
+                    if found < len(results):
+                        result = results[found]
+                        result["short"], result["long"] = short, long
+                        result["likelihood"], result["odds"] = (
+                            math.log(likelihood),
+                            shorts[short]["odds"],
+                        )
+                        result["spare"] = math.log(likelihood) - need
                     found += 1
-    return pairs[:found], likelihoods[:found]
+    return found

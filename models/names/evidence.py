@@ -20,7 +20,7 @@ def _span(name: Name, words: Sequence[int]) -> tuple[int, int]:
 
 
 def _offsets(name: Name, at: int) -> list[int]:
-    """Return where each compared letter of a word stands. THREE is compared as 3, `&` as AND."""
+    """Return where each compared letter of a word stands. `&` is compared as AND."""
     token, size = name.tokens[at], len(name.words[at].text)
     offsets = letter_offsets(name.text, token)
     return (offsets + offsets[-1:] * size)[:size]

@@ -31,6 +31,11 @@ def _plain(value: str) -> str:
     return plain.removesuffix("XXX") if len(plain) == 11 and _BIC.fullmatch(plain) else plain
 
 
+def identifier_key(value: str) -> str:
+    """Ignore case, punctuation, a label such as IMO, and the zeros that spreadsheets drop."""
+    return _plain(value).lstrip("0")
+
+
 def is_distinctive(plain: str) -> bool:
     """Say whether two parties are unlikely to have this number by chance, or as a placeholder."""
     significant = plain.lstrip("0")
@@ -42,14 +47,18 @@ def is_distinctive(plain: str) -> bool:
 
 
 class IdentifierIndex:
-    """Leading zeros are ignored, since spreadsheets drop them."""
+    """The listed identifiers, by their keys."""
 
     def __init__(self, entities: Sequence[Entity]) -> None:
         self._listed: defaultdict[str, list[tuple[int, ListedIdentifier]]] = defaultdict(list)
         for number, entity in enumerate(entities):
             for identifier in entity.identifiers:
-                if key := _plain(identifier.value).lstrip("0"):
+                if key := identifier_key(identifier.value):
                     self._listed[key].append((number, identifier))
+
+    def keys(self) -> list[str]:
+        """Return the key of every listed identifier."""
+        return list(self._listed)
 
     def find(self, identifiers: Sequence[Identifier]) -> dict[int, IdentifierHit]:
         """Return the best shared number for each entry that has one."""

@@ -15,12 +15,20 @@ MAX_LETTERS = 40
 MAX_WORDS = 48
 """Sets of words are bit masks, which limits how many of a name's words are compared."""
 
+MAX_SHORT_LETTERS = 12
+MOST_JOINED = 4
+MOST_INITIALS = 8
+MOST_LINKS = 8 * MAX_WORDS
+NUMERALS = 10_000
+"""The number N, in digits or in words, is in the group of equivalents NUMERALS + N."""
+
 # Roles. All but CORE weigh next to nothing.
 CORE, LINKING, LEGAL = 0, 1, 2
 
 WORD = np.dtype(
     [
-        ("weight", "<f4"),
+        ("weight", "<f4"),  # in nats
+        ("stem", "<i4"),  # hash that spellings of one word share, for counting it
         ("consonants", "<i4"),  # a bit for each family of consonants in the sound
         ("number", "<i4"),  # hash of the digits, or 0
         ("group", "<i2"),  # line of equivalents, or 0
@@ -33,7 +41,7 @@ WORD = np.dtype(
     ],
     align=True,
 )
-pack_word = struct.Struct(f"<4xIIHBBBB{MAX_LETTERS}s{MAX_LETTERS}s2x").pack
+pack_word = struct.Struct(f"<fiIIHBBBB{MAX_LETTERS}s{MAX_LETTERS}s2x").pack
 
 NAME = np.dtype(
     [
@@ -44,8 +52,61 @@ NAME = np.dtype(
 )
 
 
+SHORT = np.dtype(
+    [
+        ("countries", "<i8"),  # hashed to bits
+        ("letters", "<i8"),
+        ("odds", "<f4"),  # its part of the log odds of a match
+        ("size", "<i4"),
+        ("text", "i1", MAX_SHORT_LETTERS),
+    ],
+    align=True,
+)
+pack_short_form = struct.Struct(f"<qqfi{MAX_SHORT_LETTERS}s4x").pack
+
+LONG = np.dtype(
+    [
+        ("countries", "<i8"),
+        ("letters", "<i8"),
+        ("initials", "<i8"),
+        ("core_initials", "<i8"),
+        ("name", "<i4"),
+        ("size", "<i4"),
+    ]
+)
+
+
+# Side 0 is the customer's name and side 1 the listed one.
+LINK = np.dtype(
+    [("first", "<i4", 2), ("size", "<i4", 2), ("kind", "<i4"), ("alike", "<f4"), ("rank", "<f4")]
+)
+
+
 class NameTable(NamedTuple):
     """Names, each a stretch of `words`."""
 
     names: Records
     words: Records
+
+
+class Workspace(NamedTuple):
+    """Scratch memory for one thread, since the compiled loops allocate none."""
+
+    costs: Floats
+    rows: Floats
+    joined: Records
+    links: Records
+    word_keys: Ints
+    phrase_keys: Ints
+
+
+def new_workspace(costs: Floats) -> Workspace:
+    """Allocate scratch memory."""
+    return Workspace(
+        costs,
+        np.empty((MAX_LETTERS + 1, MAX_LETTERS + 1), np.float32),
+        np.zeros(1, WORD),
+        np.empty(MOST_LINKS, LINK),
+        np.empty(2 * MAX_LETTERS + 4, np.int64),
+        np.empty((MAX_WORDS * (5 + 2 * MOST_JOINED + MOST_INITIALS), 3), np.int64),
+    )

@@ -2,23 +2,28 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
 
 from ...schemas.entities import Entity
 from ...schemas.matches import Match, MatchMethod
 from ..alignment import Aligner
-from .acronym_matcher import AcronymHit, AcronymMatcher
+from .acronym_matcher import AcronymHit, AcronymMatcher, Forms, long_records
 from .customers import Customer, country_bits
 from .evidence import Fields, acronym_alignment, respaced_evidence, word_evidence
 from .factors import Effect, Lines, ListedName, identifier_effects, name_effects, total
 from .identifiers import IdentifierHit, IdentifierIndex
-from .layout import NameTable
+from .layout import Ints, NameTable
 from .parsing import Name, read_name
 from .rarity import Rarity
+from .sketches import hash_keys, read_sketches
 from .weights import FIELDS, SCORES
 from .word_matcher import WordMatcher
 
 _HAS_ACRONYMS = ("organization", None)
+_ROUNDING = 1e-4
 
 
 class Policy(NamedTuple):
@@ -111,6 +116,29 @@ class Matcher:
                     results[number] = matches
         return results
 
+    def candidates(self, sketches: Sequence[bytes], least: float) -> list[int]:
+        """Return the positions of all customers who could score `least`, and of a few more."""
+        some, least = read_sketches(sketches), least - _ROUNDING
+        table = NameTable(some.names, self._rarity.weigh(some.words))
+        longs = long_records(some.long_countries, some.long_names, table)
+        as_short, as_long = self.acronyms.plausible(Forms(some.shorts, longs, table), least)
+        owners = (
+            some.key_owners[np.isin(some.keys, self._hashed_keys)],
+            some.name_owners[[query for query, _, _ in self._similar(table, least)]],
+            some.short_owners[as_short["short"]],
+            some.name_owners[some.long_names[as_long["long"]]],
+        )
+        return np.unique(np.concatenate(owners)).tolist()
+
+    @cached_property
+    def _hashed_keys(self) -> Ints:
+        return np.frombuffer(hash_keys([*self._words.keys(), *self._identifiers.keys()]), "<i8")
+
+    def _similar(self, table: NameTable, least: float) -> Iterator[tuple[int, int, float]]:
+        """Yield the pairs that country and birth date could lift to `least`."""
+        liftable = max(least - FIELDS.same_country - FIELDS.same_birth_date, SCORES.least_supported)
+        return self._words.similar(table, min(least, liftable), self._reach)
+
     def _search(
         self, customers: Sequence[Customer], least: float
     ) -> Iterator[tuple[list[int], _Batch, list[dict[int, _Found]]]]:
@@ -133,12 +161,7 @@ class Matcher:
         for query, listed_names in enumerate(exact):
             for listed in sorted(listed_names):
                 yield "exact", 1.0, query, listed, None
-        supported = max(
-            least - FIELDS.same_country - FIELDS.same_birth_date, SCORES.least_supported
-        )
-        for query, listed, score in self._words.similar(
-            batch.table, min(least, supported), self._reach
-        ):
+        for query, listed, score in self._similar(batch.table, least):
             if listed not in exact[query]:
                 yield "fuzzy", score, query, listed, None
         countries = {
@@ -153,7 +176,9 @@ class Matcher:
     def _best_per_entry(self, batch: _Batch, least: float, lift: float) -> list[dict[int, _Found]]:
         lines = self._policy.lines
         found: list[dict[int, _Found]] = [{} for _ in batch.customers]
-        for method, score, query, number, acronym in self._name_hits(batch, least - lift - 1e-4):
+        for method, score, query, number, acronym in self._name_hits(
+            batch, least - lift - _ROUNDING
+        ):
             owner, listed = batch.owners[query], self._listed[number]
             effects = name_effects(
                 method,
@@ -178,7 +203,7 @@ class Matcher:
 
     def _explain(self, batch: _Batch, customer: Customer, number: int, found: _Found) -> Match:
         entity = self._entities[number]
-        name = entity.name
+        name, method = entity.name, found.method
         evidence: Fields = {"query": customer.record.name}
         if found.method != "identifier":
             query, listed = batch.names[found.query], self._listed[found.listed]
@@ -190,6 +215,8 @@ class Matcher:
                 evidence = word_evidence(links, query, listed.name)
                 if found.method == "exact" and len(evidence["words"]) > len(links):
                     evidence = respaced_evidence(query, listed.name)
+                elif not listed.name.is_person and any(link.is_acronym for link in links):
+                    method = "acronym"
             evidence |= {"query": query.text, "weak_alias": listed.weak}
         evidence["factors"] = [
             {"field": field, "effect": round(effect, 4), "detail": detail}
@@ -201,7 +228,7 @@ class Matcher:
                 "entity_id": entity.id,
                 "name": name,
                 "score": found.score,
-                "method": found.method,
+                "method": method,
                 "evidence": evidence,
             }
         )

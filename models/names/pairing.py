@@ -1,54 +1,23 @@
-"""Pair the words of two names, and measure what agrees and what is left over."""
+"""Pair the words of two names."""
 
-from typing import NamedTuple
-
-import numpy as np
-
-from ..compiled import compiled
-from .layout import CORE, MAX_LETTERS, MAX_WORDS, WORD, Floats, NameTable, Records
+from .compiling import inner
+from .layout import CORE, MAX_LETTERS, MOST_JOINED, MOST_LINKS, Records, Workspace
 from .similarity import clipping, join_words, same_text, similarity
 from .weights import WORDS
 
 LINK_KINDS = ("same", "similar", "joined", "clipped", "initials")
 SAME, SIMILAR, JOINED, CLIPPED, INITIALS = range(5)
 
-# Side 0 is the customer's name and side 1 the listed one.
-LINK = np.dtype(
-    [("first", "<i4", 2), ("size", "<i4", 2), ("kind", "<i4"), ("alike", "<f4"), ("rank", "<f4")]
-)
-_MOST_LINKS = 8 * MAX_WORDS
-MOST_JOINED = 4
-
-# Columns of a comparison. Those with a side take two.
-AGREED, DIFFERING, WORST, PAIRS, NUMBERS_LEFT, FAMILY_LEFT, FIRST_LEFT, LAST_LEFT = range(8)
-WEIGHT_LEFT, WORDS_LEFT, REORDERED, LETTERS, MEASURES = 8, 10, 12, 13, 14
-
 _LEAST, _LEAST_JOINED, _INITIALS = WORDS.least, WORDS.least_joined, WORDS.initials
-_PER_INITIAL = WORDS.weight_per_initial
 
 
-class Workspace(NamedTuple):
-    """Scratch memory for one thread's comparisons."""
-
-    costs: Floats
-    rows: Floats
-    joined: Records
-    links: Records
-
-
-def new_workspace(costs: Floats) -> Workspace:
-    """Allocate scratch memory."""
-    rows = np.empty((MAX_LETTERS + 1, MAX_LETTERS + 1), np.float32)
-    return Workspace(costs, rows, np.zeros(1, WORD), np.empty(_MOST_LINKS, LINK))
-
-
-@compiled
+@inner
 def span_mask(first: int, size: int) -> int:
     """Return the mask of `size` words from `first`."""
     return ((1 << size) - 1) << first
 
 
-@compiled
+@inner
 def _propose(
     links: Records,
     count: int,
@@ -61,7 +30,7 @@ def _propose(
     letters: int,
 ) -> int:
     """Link word `at` of one side to `size` words of the other."""
-    if not alike or count == _MOST_LINKS - 1:
+    if not alike or count == MOST_LINKS - 1:
         return count
     link = links[count]
     link["first"][side], link["size"][side] = at, 1
@@ -70,7 +39,7 @@ def _propose(
     return count + 1
 
 
-@compiled
+@inner
 def _initials_end(words: Records, at: int, others: Records, first: int, taken: int) -> int:
     """Return where the words end whose initials spell word `at`, starting at `first`; else 0."""
     word, found = words[at], 0
@@ -86,12 +55,12 @@ def _initials_end(words: Records, at: int, others: Records, first: int, taken: i
     return 0
 
 
-@compiled
+@inner
 def _propose_spans(
     words: Records, others: Records, side: int, own: int, taken: int, count: int, work: Workspace
 ) -> int:
     """Propose links in which one word of `side` is the shorter, or stands for several."""
-    costs, rows, joined, links = work
+    costs, rows, joined, links = work.costs, work.rows, work.joined, work.links
     for at in range(len(words)):
         word = words[at]
         if own >> at & 1 or word["role"] != CORE:
@@ -125,10 +94,10 @@ def _propose_spans(
     return count
 
 
-@compiled
+@inner
 def pair_words(query: Records, listed: Records, work: Workspace) -> int:
     """Put the best links, none sharing a word, first in `work.links`. Returns their number."""
-    costs, rows, _, links = work
+    costs, rows, links = work.costs, work.rows, work.links
     count = query_taken = listed_taken = 0
     for at in range(len(query)):
         for other in range(len(listed)):
@@ -165,73 +134,9 @@ def pair_words(query: Records, listed: Records, work: Workspace) -> int:
                 best = at
         if best < 0:
             return chosen
-        links[_MOST_LINKS - 1] = links[best]
+        links[MOST_LINKS - 1] = links[best]
         links[best] = links[chosen]
-        links[chosen] = link = links[_MOST_LINKS - 1]
+        links[chosen] = link = links[MOST_LINKS - 1]
         query_taken |= span_mask(link["first"][0], link["size"][0])
         listed_taken |= span_mask(link["first"][1], link["size"][1])
         chosen += 1
-
-
-@compiled
-def _weight(words: Records, first: int, size: int) -> float:
-    total = 0.0
-    for at in range(first, first + size):
-        total += words[at]["weight"]
-    return total
-
-
-@compiled
-def _measure_left(words: Records, side: int, taken: int, family: int, measures: Floats) -> None:
-    seen = last_left = 0
-    for at in range(len(words)):
-        if words[at]["role"] != CORE:
-            continue
-        last_left = 1 - (taken >> at & 1)
-        if last_left:
-            measures[WEIGHT_LEFT + side] += words[at]["weight"]
-            measures[WORDS_LEFT + side] += 1
-            measures[NUMBERS_LEFT] += words[at]["number"] != 0
-            measures[FIRST_LEFT] += not seen
-        seen = 1
-    if family:
-        measures[FAMILY_LEFT] += not taken & family
-    else:
-        measures[LAST_LEFT] += last_left
-
-
-@compiled
-def compare(
-    queries: NameTable, query: int, names: NameTable, name: int, work: Workspace, measures: Floats
-) -> int:
-    """Fill in `measures` for two names, and return the number of links in `work.links`."""
-    asked, listed = queries.names[query], names.names[name]
-    ours = queries.words[asked["start"] : asked["start"] + asked["size"]]
-    theirs = names.words[listed["start"] : listed["start"] + listed["size"]]
-    count = pair_words(ours, theirs, work)
-    measures[:] = 0
-    our_taken = their_taken = 0
-    for at in range(count):
-        link = work.links[at]
-        first, size, alike = link["first"], link["size"], link["alike"]
-        our_taken |= span_mask(first[0], size[0])
-        their_taken |= span_mask(first[1], size[1])
-        one, other = _weight(ours, first[0], size[0]), _weight(theirs, first[1], size[1])
-        weight = min(one, other)
-        if link["kind"] == INITIALS:
-            weight = min(max(one, other), _PER_INITIAL * max(size[0], size[1]))
-        elif link["kind"] == JOINED:
-            weight = one if size[0] > 1 else other
-        measures[AGREED] += weight * alike
-        measures[DIFFERING] += weight * (1 - alike)
-        if weight >= 1:
-            measures[WORST] = max(measures[WORST], 1 - alike)
-            measures[LETTERS] += max(ours[first[0]]["size"], theirs[first[1]]["size"])
-            measures[PAIRS] += 1
-            for before in range(at):
-                earlier = work.links[before]["first"]
-                if (earlier[0] < first[0]) != (earlier[1] < first[1]):
-                    measures[REORDERED] = 1
-    _measure_left(ours, 0, our_taken, asked["family"], measures)
-    _measure_left(theirs, 1, their_taken, listed["family"], measures)
-    return count

@@ -11,9 +11,20 @@ from ..text.words import Token, join_dotted, split_words
 from .layout import CORE, LEGAL, LINKING, MAX_LETTERS, MAX_WORDS, pack_word
 from .look_alikes import other_appearances
 from .sounds import consonant_bits
-from .vocabulary import NUMBERS, PARTICLES, STOP_WORDS, TITLES, equivalence_group, sound_of
+from .vocabulary import (
+    COMMON_NAMES,
+    COMMON_WORDS,
+    NUMBERS,
+    PARTICLES,
+    STOP_WORDS,
+    TITLES,
+    equivalence_group,
+    sound_of,
+)
+from .weights import RARITY
 
 _PERSON_LINKING = PARTICLES | TITLES
+_TENS = frozenset(word for word in NUMBERS if word.endswith("TY"))
 _ORDINAL = re.compile(r"(\d+)(?:ST|ND|RD|TH)")
 _NOT_DIGITS = re.compile(r"\D+")
 _VOWELS = re.compile("[AEIOU]+")
@@ -26,7 +37,7 @@ class Word(NamedTuple):
 
     text: str
     role: int
-    stem: str
+    stem: int
     packed: bytes
 
 
@@ -65,13 +76,25 @@ def make_word(text: str, role: int = CORE, vowelless: bool = False) -> Word:
             letters = text.translate(_DIGITS_AS_LETTERS)
         else:
             number = zlib.crc32(digits.lstrip("0").encode()) >> 4 | 1
+    if vowelless:
+        letters = letters[0] + letters[1:].replace("W", "U")
     sound = sound_of(letters)[:MAX_LETTERS]
     group = equivalence_group(text, sound)
-    sizes = (len(text), len(sound))
-    packed = pack_word(
-        consonant_bits(sound), number, group, role, vowelless, *sizes, text.encode(), sound.encode()
-    )
-    return Word(text, role, f"#{group}" if group else _VOWELS.sub("A", sound), packed)
+    stem = group or zlib.crc32(_VOWELS.sub("A", sound).encode()) >> 1
+    kind = (consonant_bits(sound), number, group, role, vowelless)
+    spelling = (len(text), len(sound), text.encode(), sound.encode())
+    return Word(text, role, stem, pack_word(_most_weight(text, role), stem, *kind, *spelling))
+
+
+def _most_weight(text: str, role: int) -> float:
+    """Return what a word weighs if the list itself seldom has it."""
+    if role != CORE:
+        return RARITY.linking_word
+    if text in COMMON_WORDS:
+        return RARITY.common_word
+    if text in COMMON_NAMES:
+        return RARITY.common_name
+    return min(RARITY.rarest, RARITY.per_letter * len(text))
 
 
 def read_name(text: str, party_type: str | None) -> list[Name]:
@@ -104,8 +127,11 @@ def _as_person(text: str, written: list[Token]) -> Name:
 
 def _as_organization(text: str, tokens: list[Token], written: list[Token]) -> Name:
     texts = [word for word, _, _ in tokens]
+    if not _TENS.isdisjoint(texts):
+        tokens = _join_numbers(tokens)
+        texts = [word for word, _, _ in tokens]
     forms = find_legal_forms(texts)
-    texts = [_plain(word) for word in texts]
+    texts = [word if word.isalpha() else _plain(word) for word in texts]
     roles = [LINKING if word in STOP_WORDS else CORE for word in texts]
     if roles[0] == LINKING and len(texts[0]) == 1:
         roles[0] = CORE
@@ -117,9 +143,19 @@ def _as_organization(text: str, tokens: list[Token], written: list[Token]) -> Na
     return _build(text, False, tokens, texts, roles, 0, labels, _keys(standard, written))
 
 
+def _join_numbers(tokens: list[Token]) -> list[Token]:
+    """Make one word of Forty-Four."""
+    joined = tokens[:1]
+    for word, start, end in tokens[1:]:
+        before = joined[-1]
+        if before[0] in _TENS and before[0] + word in NUMBERS:
+            joined[-1] = (before[0] + word, before[1], end)
+        else:
+            joined.append((word, start, end))
+    return joined
+
+
 def _plain(word: str) -> str:
-    if word.isalpha():
-        return NUMBERS.get(word, word)
     ordinal = _ORDINAL.fullmatch(word)
     return ordinal[1] if ordinal else "AND" if word == "&" else word
 

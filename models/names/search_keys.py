@@ -4,20 +4,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..compiled import compiled
-from .layout import CORE, MAX_LETTERS, MAX_WORDS, Floats, Ints, Records
-from .pairing import MOST_JOINED, span_mask
+from .compiling import inner
+from .layout import CORE, MOST_INITIALS, MOST_JOINED, Floats, Ints, Records
+from .pairing import span_mask
 from .similarity import join_words
 from .sounds import FAMILY
-
-MOST_WORD_KEYS = 2 * MAX_LETTERS + 4
-_MOST_INITIALS = 8
-MOST_PHRASE_KEYS = MAX_WORDS * (2 * MOST_JOINED + _MOST_INITIALS)
+from .weights import RARITY
 
 KEY_BITS = 31
 _KEY_MASK = (1 << KEY_BITS) - 1
 # Each kind of key starts its hash from another number.
 _SKELETON, _SOUND, _GROUP, _TEXT = 1, 2, 3, 4
+_COMMON = RARITY.common_word
 _SELECTIVE = 4
 """A skeleton of this many consonants still narrows the search with one of them missing."""
 
@@ -39,13 +37,13 @@ def key_table(entries: Records) -> KeyTable:
     return KeyTable(entries, starts.astype(np.int64), shift)
 
 
-@compiled
+@inner
 def _mix(key: int, value: int) -> int:
     key = ((key ^ int(value)) * 1_540_483_477 + 97) & _KEY_MASK
     return key ^ (key >> 15)
 
 
-@compiled
+@inner
 def _skeleton_key(word: Any, skipped: int, costs: Floats) -> tuple[int, int]:
     """Hash the families of the consonants but one; returns the key and the skeleton's length."""
     key, size, previous = _SKELETON << 20, 0, 0
@@ -58,7 +56,7 @@ def _skeleton_key(word: Any, skipped: int, costs: Floats) -> tuple[int, int]:
     return key, size
 
 
-@compiled
+@inner
 def _sound_key(word: Any, skipped: int) -> int:
     key = _SOUND << 20
     for at in range(word["sound_size"]):
@@ -66,7 +64,7 @@ def _sound_key(word: Any, skipped: int) -> int:
     return key
 
 
-@compiled
+@inner
 def word_keys(word: Any, costs: Floats, keys: Ints) -> int:
     """Write a word's keys, and return their number. Words one consonant apart share one."""
     keys[0], size = _skeleton_key(word, -1, costs)
@@ -87,44 +85,52 @@ def word_keys(word: Any, costs: Floats, keys: Ints) -> int:
     return count
 
 
-@compiled
+@inner
 def _joined_key(word: Any, costs: Floats) -> int:
     key, size = _skeleton_key(word, -1, costs)
     return key if size >= _SELECTIVE else _sound_key(word, -1)
 
 
-@compiled
-def phrase_keys(words: Records, costs: Floats, joined: Any, keys: Ints) -> int:
-    """Write rows of key, mask of words and whether they are several; return their number.
+@inner
+def _text_key(word: Any, letters: int) -> int:
+    key = _TEXT << 20
+    for at in range(letters):
+        key = _mix(key, word["text"][at])
+    return key
 
-    A word's keys meet those of the same letters split in several, or of words with those initials.
+
+@inner
+def _put(keys: Ints, count: int, key: int, mask: int, derived: int) -> int:
+    keys[count, 0], keys[count, 1], keys[count, 2] = key, mask, derived
+    return count + 1
+
+
+@inner
+def phrase_keys(words: Records, costs: Floats, joined: Any, keys: Ints) -> int:
+    """Write rows of key, mask of words and whether the key is derived; return their number.
+
+    A word's own keys meet those derived from words run together, their initials, or a clipping.
     """
     count = 0
     for first in range(len(words)):
-        word = words[first]
-        if word["role"] == CORE and word["size"] > 1:
-            keys[count, 0], keys[count, 1], keys[count, 2] = _joined_key(word, costs), 1 << first, 0
-            count += 1
-            if 3 <= word["size"] <= _MOST_INITIALS:
-                key = _TEXT << 20
-                for at in range(word["size"]):
-                    key = _mix(key, word["text"][at])
-                keys[count, 0], keys[count, 1], keys[count, 2] = key, 1 << first, 0
-                count += 1
-        cores = int(word["role"] == CORE)
+        word, is_core = words[first], words[first]["role"] == CORE
+        if is_core and word["size"] > 1:
+            count = _put(keys, count, _joined_key(word, costs), 1 << first, 0)
+            count = _put(keys, count, _text_key(word, word["size"]), 1 << first, 0)
+            for letters in range(3, min(word["size"], 6) if word["weight"] <= _COMMON else 0):
+                count = _put(keys, count, _text_key(word, letters), 1 << first, 1)
+        has_core = is_core
         for stop in range(first + 2, min(first + MOST_JOINED, len(words)) + 1):
-            cores += words[stop - 1]["role"] == CORE
-            if cores:
+            has_core = has_core or words[stop - 1]["role"] == CORE
+            if has_core:
                 join_words(words, first, stop, joined)
-                keys[count, 0] = _joined_key(joined, costs)
-                keys[count, 1], keys[count, 2] = span_mask(first, stop - first), 1
-                count += 1
+                mask = span_mask(first, stop - first)
+                count = _put(keys, count, _joined_key(joined, costs), mask, 1)
+                count = _put(keys, count, _text_key(joined, joined["size"]), mask, 1)
         key, initials = _TEXT << 20, 0
-        for last in range(first, len(words) if word["role"] == CORE else 0):
-            if words[last]["role"] == CORE and initials < _MOST_INITIALS:
+        for last in range(first, len(words) if is_core else 0):
+            if words[last]["role"] == CORE and initials < MOST_INITIALS:
                 key, initials = _mix(key, words[last]["text"][0]), initials + 1
                 if initials >= 3:
-                    keys[count, 0], keys[count, 2] = key, 1
-                    keys[count, 1] = span_mask(first, last + 1 - first)
-                    count += 1
+                    count = _put(keys, count, key, span_mask(first, last + 1 - first), 1)
     return count

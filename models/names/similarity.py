@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from ..compiled import compiled
-from .layout import MAX_LETTERS, Floats, Records
+from .compiling import inner
+from .layout import MAX_LETTERS, NUMERALS, Floats, Records
 from .sounds import GAP, VOWELLESS_GAP
 from .weights import WORDS
 
 _RESPELLED, _EQUIVALENT, _CLIPPED = WORDS.respelled, WORDS.equivalent, WORDS.clipped
 _TRANSPOSITION, _FIRST_LETTER = WORDS.transposition, WORDS.first_letter
-_ONE_TYPO = WORDS.one_typo
+_ONE_TYPO, _KNOWN_APART = WORDS.one_typo, WORDS.known_apart
 
 
-@compiled
+@inner
 def count_bits(bits: int) -> int:
     """Count the set bits."""
     count = 0
@@ -22,7 +22,7 @@ def count_bits(bits: int) -> int:
     return count
 
 
-@compiled
+@inner
 def same_text(one: Any, other: Any) -> bool:
     """Say whether two words have the same letters."""
     if one["size"] != other["size"]:
@@ -33,7 +33,7 @@ def same_text(one: Any, other: Any) -> bool:
     return at == one["size"]
 
 
-@compiled
+@inner
 def _one_typo_apart(one: Any, other: Any) -> bool:
     """A slip of the finger may break a rule of respelling, so it is looked for in the text."""
     left, right = int(one["size"]), int(other["size"])
@@ -48,7 +48,7 @@ def _one_typo_apart(one: Any, other: Any) -> bool:
     return max(left, right) - head <= 1
 
 
-@compiled
+@inner
 def _edit_cost(one: Any, other: Any, most: float, costs: Floats, rows: Floats) -> float:
     """Weighted Damerau-Levenshtein distance of the sounds; gives up when past `most`."""
     a, b = one["sound"], other["sound"]
@@ -74,28 +74,32 @@ def _edit_cost(one: Any, other: Any, most: float, costs: Floats, rows: Floats) -
     return rows[height, width] + _FIRST_LETTER * costs[a[0], b[0]]
 
 
-@compiled
+@inner
 def similarity(one: Any, other: Any, least: float, costs: Floats, rows: Floats) -> float:
     """Compare spellings. Returns 0 in place of anything under `least`."""
-    if one["number"] != other["number"]:
-        return 0.0
     if same_text(one, other):
         return 1.0
+    if min(one["group"], other["group"]) >= NUMERALS:
+        return _RESPELLED if one["group"] == other["group"] else 0.0
+    if one["number"] != other["number"]:
+        return 0.0
     alike = _EQUIVALENT if one["group"] and one["group"] == other["group"] else 0.0
     size = (one["sound_size"] + other["sound_size"]) / 2
     letters = max(one["size"], other["size"])
-    most = (1 - least) * size
+    most, vowelless = (1 - least) * size, one["vowelless"] | other["vowelless"]
     if (
-        abs(int(one["sound_size"]) - int(other["sound_size"])) <= 2.5 * most + 3 * one["vowelless"]
+        abs(int(one["sound_size"]) - int(other["sound_size"])) <= 2.5 * most + 3 * vowelless
         and count_bits(int(one["consonants"] ^ other["consonants"])) <= 1 + 1.2 * most
     ):
         alike = max(alike, min(_RESPELLED, 1 - _edit_cost(one, other, most, costs, rows) / size))
     if letters >= 4 and _one_typo_apart(one, other):
         alike = max(alike, 1 - _ONE_TYPO / letters)
+    if one["group"] and other["group"] and one["group"] != other["group"]:
+        alike *= _KNOWN_APART
     return alike if alike >= least else 0.0
 
 
-@compiled
+@inner
 def clipping(short: Any, long: Any) -> float:
     """Score TECH for TECHNOLOGY, or SRVCS for SERVICES; else 0."""
     size = int(short["size"])
@@ -116,7 +120,7 @@ def clipping(short: Any, long: Any) -> float:
     return _CLIPPED + 0.02 * min(size - 3, 4)
 
 
-@compiled
+@inner
 def join_words(words: Records, first: int, stop: int, joined: Any) -> None:
     """Write the words from `first` up to `stop` into `joined` as one."""
     size = sound_size = 0

@@ -7,7 +7,7 @@ from operator import or_
 import numpy as np
 
 from .layout import Floats
-from .weights import CONSONANT_FAMILIES, GAP_COSTS, SWAP_COSTS
+from .weights import CONSONANT_FAMILIES, GAP_COSTS, SWAP_COSTS, WORDS
 
 # Columns of the cost table that no letter uses.
 GAP, VOWELLESS_GAP, FAMILY = 0, 1, 2
@@ -33,6 +33,6 @@ def cost_table() -> Floats:
     for letters, cost in GAP_COSTS.items():
         table[list(letters.encode()), GAP] = cost
     table[:, VOWELLESS_GAP] = table[:, GAP]
-    table[list(b"AEIOU"), VOWELLESS_GAP] = 0.1
+    table[list(b"AEIOU"), VOWELLESS_GAP] = WORDS.vowel_in_vowelless_script
     table[:, FAMILY] = [_FAMILY_OF.get(chr(code), 0) for code in range(128)]
     return table

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..text.legal_forms import LEGAL_FORMS_FILE
 from ..text.word_lists import read_groups, read_words
+from .layout import NUMERALS
 
 _DATA = Path(__file__).with_name("data")
 
@@ -14,8 +15,16 @@ PARTICLES = read_words(_DATA / "particles.txt")
 TITLES = read_words(_DATA / "titles.txt")
 COMMON_WORDS = read_words(_DATA / "common_words.txt")
 COMMON_NAMES = read_words(_DATA / "common_names.txt")
-NUMBERS = {
-    word.upper(): group[0] for group in read_groups(_DATA / "numbers.txt") for word in group[1:]
+_SPELLED = {
+    word.upper(): int(group[0])
+    for group in read_groups(_DATA / "numbers.txt")
+    for word in group[1:]
+}
+NUMBERS = _SPELLED | {
+    tens + unit: ten + one
+    for tens, ten in _SPELLED.items()
+    for unit, one in _SPELLED.items()
+    if tens.endswith("TY") and one < 10
 }
 LOOK_ALIKES = read_groups(_DATA / "look_alikes.txt")
 
@@ -39,6 +48,9 @@ EQUIVALENTS = {
 
 def equivalence_group(word: str, sound: str) -> int:
     """Return the line of equivalents that a word is on, or 0. Short ones must be spelled alike."""
+    number = int(word) if word.isdigit() else NUMBERS.get(word, NUMERALS)
+    if number < NUMERALS:
+        return NUMERALS + number
     return EQUIVALENTS.get(sound if len(word) > 4 else word, 0)
 
 

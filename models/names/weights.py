@@ -1,164 +1,150 @@
-"""Every tuned number of name matching."""
+"""Every tuned number of name matching. Weights of words, and odds, are in nats."""
 
 from typing import NamedTuple
 
+# What it costs to turn one respelled word into another; any other edit costs 1.
+# Within each key, a letter may be swapped for another. C is "ch", X is "sh" and J is "zh".
+# fmt: off
 SWAP_COSTS = {
-    "EI": 0.3,
-    "OU": 0.3,
-    "AEIOU": 0.45,
-    "BP": 0.55,
-    "BV": 0.6,
-    "FV": 0.45,
-    "FP": 0.7,
-    "UV": 0.4,
-    "OV": 0.7,
-    "GK": 0.45,
-    "GH": 0.45,
-    "HK": 0.55,
-    "GJ": 0.45,
-    "IJ": 0.35,
-    "HJ": 0.7,
-    "SZ": 0.4,
-    "SX": 0.45,
-    "CX": 0.35,
-    "CK": 0.6,
-    "CH": 0.6,
-    "CS": 0.6,
-    "CJ": 0.6,
-    "JZ": 0.5,
-    "DT": 0.55,
-    "DZ": 0.7,
-    "MN": 0.75,
+    "EI": 0.3,  "OU": 0.3,  "AEIOU": 0.45,
+    "BP": 0.55, "BV": 0.6,  "FV": 0.45, "FP": 0.7,  "UV": 0.4,  "OV": 0.7,
+    "GK": 0.45, "GH": 0.45, "HK": 0.55, "GJ": 0.45, "IJ": 0.35, "HJ": 0.7,
+    "SZ": 0.4,  "SX": 0.45, "CX": 0.35, "CK": 0.6,  "CH": 0.6,  "CS": 0.6, "CJ": 0.6, "JZ": 0.5,
+    "DT": 0.55, "DZ": 0.7,  "MN": 0.75,
 }
+# fmt: on
 GAP_COSTS = {"AEOU": 0.5, "I": 0.35, "H": 0.4, "J": 0.6, "V": 0.8, "T": 0.9}
 CONSONANT_FAMILIES = ("BP", "FV", "GK", "SZXC", "DT", "L", "M", "N", "R")
 
 
-class RARITY(NamedTuple):
-    least_list_size: int = 10_000
+class _Rarity(NamedTuple):
+    """A word weighs log(entries / entries that have it), within these limits."""
+
+    least_list_size: int = 10_000  # a short list cannot show that a word is common
     rarest: float = 9.0
     commonest: float = 2.0
-    per_letter: float = 2.2
-    common_word: float = 4.0
-    common_name: float = 5.5
-    linking_word: float = 0.3
+    per_letter: float = 2.2  # at most, so that an initial is light
+    common_word: float = 4.0  # at most: TRADING, UNIVERSITY
+    common_name: float = 5.5  # at most: JOHN, SMITH
+    linking_word: float = 0.3  # OF, BIN, DR, LTD
 
 
-RARITY = RARITY()
+class _Words(NamedTuple):
+    """Similarity of two words, from 0 to 1."""
 
-
-class WORDS(NamedTuple):
-    least: float = 0.62
-    least_joined: float = 0.8
-    respelled: float = 0.97
-    equivalent: float = 0.9
-    clipped: float = 0.78
-    initials: float = 0.8
+    least: float = 0.62  # to count as a pair
+    least_joined: float = 0.8  # ABDULHAMEED and ABD AL HAMID
+    respelled: float = 0.97  # MIKHAYLOV and MIHAILOV
+    equivalent: float = 0.9  # ZAVOD and PLANT
+    known_apart: float = 0.85  # a factor: HASSAN and HUSSAIN are two names
+    clipped: float = 0.78  # TECH and TECHNOLOGY; a little more for each letter past three
+    initials: float = 0.8  # J and JOHN; IRISL and its five words
     weight_per_initial: float = 2.5
+    one_typo: float = 1.0  # this and the next two are costs of edits
     transposition: float = 0.6
-    first_letter: float = 0.3
-    one_typo: float = 1.0
-
-
-WORDS = WORDS()
-
-
-class PRUNING(NamedTuple):
-    least_alike: float = 0.74
-    conflict: float = 0.6
-    extra: float = 0.3
-    spare: float = 2.0
-
-
-PRUNING = PRUNING()
+    first_letter: float = 0.3  # of its swap cost, on top
+    vowel_in_vowelless_script: float = 0.1
 
 
 class NameCosts(NamedTuple):
-    differing: float
-    query_left: float
-    listed_left: float
-    conflict: float
-    cushion: float
-    worst: float
-    enough: float
-    thin: float
-    number: float
-    family: float
-    first: float
-    last: float
-    reordered: float
-    several_left: float
-    lone_word: float
-    few_letters: float
+    """What each disagreement takes off a name's score: (for persons, for other parties)."""
 
+    # These four are shares of the paired words' weight plus the cushion.
+    differing: tuple[float, ...] = (1.3, 0.48)  # weight lost to spelling
+    query_left: tuple[float, ...] = (0.12, 0.23)  # weight of the customer's unpaired words
+    listed_left: tuple[float, ...] = (0.18, 0.24)  # likewise, of the listed name's
+    conflict: tuple[float, ...] = (0.79, 0.47)  # both have some: PAVO DORVAN, ILMAR DORVAN
+    cushion: tuple[float, ...] = (1.9, 0.0)
 
-PERSON = NameCosts(
-    0.8, 0.25, 0.2, 0.6, 0.0, 0.1, 16, 0.02, 0.2, 0.15, 0.1, 0.05, 0.02, 0.05, 0.1, 0.05
-)
-ORGANIZATION = NameCosts(
-    0.8, 0.3, 0.3, 0.8, 0.0, 0.1, 12, 0.02, 0.2, 0, 0.05, 0.0, 0.03, 0.05, 0.02, 0.05
-)
-
-
-class SCORES(NamedTuple):
-    inexact: float = 0.02
-    other_legal_form: float = 0.02
-    weak_alias: float = 0.2
-    weak_acronym: float = 0.03
-    bare_acronym: float = 0.85
-    identifier: float = 0.93
-    least_supported: float = 0.55
-
-
-SCORES = SCORES()
-
-
-class Style(NamedTuple):
-    share: float
-    skip_first: float
-    skip: float
-    skip_tail: float
-    skip_again: float
-    use_linking: float
-    use_legal: float
-    second_letter: float
-    next_letter: float
-    jump: float
-
-
-STYLES = (
-    Style(0.8, 0.06, 0.06, 0.12, 0.5, 0.12, 0.35, 0.04, 0.3, 0.008),
-    Style(0.2, 0.12, 0.2, 0.3, 0.55, 0.1, 0.2, 0.7, 0.6, 0.015),
-)
-
-
-class ACRONYMS(NamedTuple):
-    clsl_share: float = 0.5
-    clsl_most_gain: float = 1.5
-    least_list_size: int = 200
-    odds_at_review: float = 2.0
-    per_nat: float = 0.03
-    extra_word: float = 2.5
-    same_legal_form: float = 1.0
-    inner_letter_bound: float = 0.9
-    skipped_word_bound: float = 0.9
-
-
-ACRONYMS = ACRONYMS()
+    worst: tuple[float, ...] = (0.091, 0.26)  # times the least similar pair's difference
+    thin: tuple[float, ...] = (0.012, 0.0075)  # for each nat by which agreement is not enough
+    enough: tuple[float, ...] = (23.0, 24.0)
+    few_letters: tuple[float, ...] = (0.011, 0.049)  # each under eight, if spelling differs
+    number: tuple[float, ...] = (0.2, 0.2)  # an unpaired number
+    family: tuple[float, ...] = (0.04, 0.0)  # an unpaired surname
+    first: tuple[float, ...] = (0.036, 0.048)  # an unpaired first word
+    last: tuple[float, ...] = (0.045, 0.0)  # an unpaired last word
+    several_left: tuple[float, ...] = (0.0, 0.062)  # each unpaired word after the first
+    lone_word: tuple[float, ...] = (0.05, 0.008)  # one pair, and something unpaired
+    reordered: tuple[float, ...] = (0.037, 0.061)
 
 
 class FieldEffects(NamedTuple):
-    same_country: float
-    other_country: float
-    same_birth_date: float
-    same_birth_year: float
-    near_birth_date: float
-    other_birth_day: float
-    other_birth_year: float
-    other_type: float
-    identifier: float
-    short_identifier: float
+    """What each field adds to the score of a name."""
+
+    same_country: float = 0.03
+    other_country: float = -0.12
+    same_birth_date: float = 0.14
+    same_birth_year: float = 0.06  # a partial date or a range that fits
+    near_birth_date: float = -0.02  # one digit off, day and month swapped, or a year off a year
+    other_birth_day: float = -0.12  # in the same year
+    other_birth_year: float = -0.22
+    other_type: float = -0.15
+    identifier: float = 0.2
+    short_identifier: float = 0.05
 
 
-FIELDS = FieldEffects(0.05, -0.12, 0.14, 0.06, -0.02, -0.12, -0.22, -0.15, 0.2, 0.05)
-ACRONYM_FIELDS = FIELDS._replace(same_country=0.1, other_country=-0.15)
+class _Scores(NamedTuple):
+    inexact: float = 0.02  # cost of any difference at all
+    other_legal_form: float = 0.02  # cost
+    weak_alias: float = 0.2  # cost
+    weak_acronym: float = 0.03  # cost, where the weak alias is one side of an acronym
+    bare_acronym: float = 0.85  # at most
+    identifier: float = 0.93  # for a distinctive one alone
+    least_supported: float = 0.55  # other fields add nothing to a name under this
+
+
+class _Acronyms(NamedTuple):
+    """The log odds of a match: log P(letters | long form) - log P(letters by chance) + these."""
+
+    prior: float = -1.3  # and less the log of the number of listed organisations
+    least_list_size: int = 200
+    same_legal_form: float = 2.0  # AO SRZ and JSC Saratov Radio Works
+    other_legal_form: float = 1.0  # cost, if only the short name has that form
+    extra_word: float = 3.5  # cost of each word beside the acronym
+    per_letter_past_four: float = 1.1  # cost: real words share beginnings more than chance says
+    clsl_share: float = 0.8  # of the likelihood; the styles below give the rest
+    clsl_most_gain: float = 1.5  # over the styles, so that they can rule a pair out
+    even_score: float = 0.7  # the score at even odds
+    per_nat: float = 0.03
+
+
+class Style(NamedTuple):
+    """Chances in one way of making an acronym."""
+
+    share: float  # of acronyms made this way
+    skip_first: float  # leave out the first word
+    skip: float  # one in the middle
+    skip_tail: float  # one after the last letter
+    skip_again: float  # one after another that was left out
+    use_linking: float  # take the initial of OF or AND
+    use_legal: float  # of a legal form
+    use_company: float  # of CO, COMPANY or CORP
+    second_letter: float  # go on after an initial
+    next_letter: float  # go on after any other letter
+    jump: float  # take a given later letter of the word
+
+
+class _Pruning(NamedTuple):
+    """Estimates that decide which pairs are compared at all. They change no score."""
+
+    least_alike: float = 0.74  # for a word found in the index
+    conflict: float = 0.6  # weight that must be shared for each nat left over on both sides
+    extra: float = 0.3  # likewise, on one side
+    spare: float = 2.0  # and beyond that
+    inner_letter: float = 0.9  # least cost of an acronym's letter that is no word's initial
+    skipped_word: float = 0.9  # and of a word whose initial it lacks
+
+
+RARITY = _Rarity()
+WORDS = _Words()
+NAME_COSTS = NameCosts()
+FIELDS = FieldEffects()
+ACRONYM_FIELDS = FieldEffects(same_country=0.075, other_country=-0.17)
+SCORES = _Scores()
+ACRONYMS = _Acronyms()
+STYLES = (
+    Style(0.8, 0.06, 0.06, 0.12, 0.5, 0.12, 0.05, 0.5, 0.04, 0.3, 0.008),  # initials: KKBC
+    Style(0.2, 0.12, 0.2, 0.3, 0.55, 0.1, 0.05, 0.3, 0.7, 0.6, 0.015),  # syllables: MOSOBLBANK
+)
+PRUNING = _Pruning()

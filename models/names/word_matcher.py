@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .layout import Floats, Ints, NameTable
-from .pairing import LINK_KINDS, MEASURES, Workspace, compare, new_workspace
+from .layout import Floats, Ints, NameTable, Workspace, new_workspace
+from .measures import MEASURES, compare
+from .pairing import LINK_KINDS
 from .parsing import Name
 from .sounds import cost_table
-from .weights import ORGANIZATION, PERSON
+from .word_index import build_word_index
 from .word_score import word_scores
-from .word_search import Tally, build_word_index, new_tally, search_words
+from .word_search import Tally, new_tally, search_words
 
 _COSTS = cost_table()
 
@@ -25,6 +26,11 @@ class Link(NamedTuple):
     listed: range
     kind: str
     alike: float
+
+    @property
+    def is_acronym(self) -> bool:
+        """Whether one word is the initials of several."""
+        return self.kind == "initials" and len(self.query) + len(self.listed) > 2
 
 
 class WordMatcher:
@@ -46,13 +52,23 @@ class WordMatcher:
             self._threads.scratch = new_workspace(_COSTS), new_tally(self._index)
         return self._threads.scratch
 
+    def keys(self) -> list[str]:
+        """Return every key by which a name is exactly a listed one."""
+        return list(self._by_key)
+
     def exact(self, query: Name) -> set[int]:
-        """Return the names that differ only in order, spacing, accents or a legal form's spelling."""
+        """Return the names that differ only in order, spacing or a legal form's spelling."""
         return {number for key in query.keys for number in self._by_key.get(key, ())}
 
     def measure(self, queries: NameTable, reach: float) -> tuple[Ints, Floats]:
         """Return rows of query and listed name, and what their comparison measured."""
-        return search_words(self._index, queries, *self._scratch(), reach)
+        room = 256 + 32 * len(queries.names)
+        while True:
+            pairs, measures = np.empty((room, 2), np.int64), np.empty((room, MEASURES), np.float32)
+            found = search_words(self._index, queries, *self._scratch(), reach, pairs, measures)
+            if found < room:
+                return pairs[:found], measures[:found]
+            room = found + 1
 
     def similar(
         self, queries: NameTable, least: float, reach: float
@@ -61,9 +77,9 @@ class WordMatcher:
         pairs, measures = self.measure(queries, reach)
         scores = np.zeros(len(pairs), np.float32)
         persons = self._is_person[pairs[:, 1]]
-        for rows, costs in ((persons, PERSON), (~persons, ORGANIZATION)):
+        for rows, is_person in ((persons, True), (~persons, False)):
             if rows.any():
-                scores[rows] = word_scores(measures[rows], costs)
+                scores[rows] = word_scores(measures[rows], is_person)
         kept = scores >= least
         return zip(*pairs[kept].T.tolist(), scores[kept].tolist(), strict=True)
 
