@@ -1,0 +1,1 @@
+"""Files that are made from the code. `make generate` writes them, and a test finds drift."""

@@ -1,0 +1,77 @@
+"""Our models as JSON Schema draft 7, the one draft that every AsyncAPI tool must read."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+from acrostream.schemas.inputs import Document, Input
+
+DRAFT_7 = "http://json-schema.org/draft-07/schema#"
+MEANINGS: dict[str, dict[str, str]] = tomllib.loads(
+    (Path(__file__).parent / "data" / "fields.toml").read_text(encoding="utf-8")
+)
+_LIMITS = ("minLength", "maxLength", "maxItems")
+
+
+class _Generator(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def field_is_required(self, field: Any, total: bool) -> bool:
+        # A field with a default may be left out of an input, but is always written in an event.
+        return self.mode == "serialization" or super().field_is_required(field, total)
+
+    def tuple_schema(self, schema: core_schema.TupleSchema) -> JsonSchemaValue:
+        made = super().tuple_schema(schema)
+        if "prefixItems" in made:
+            made["items"] = made.pop("prefixItems")
+        return made
+
+    def function_before_schema(
+        self, schema: core_schema.BeforeValidatorFunctionSchema
+    ) -> JsonSchemaValue:
+        # Where a field takes several forms, pydantic lists them but drops the field's limits.
+        forms = super().function_before_schema(schema)
+        self._add_limits(forms, self.generate_inner(schema["schema"]))
+        return forms
+
+    def _add_limits(self, form: JsonSchemaValue, checked: JsonSchemaValue) -> None:
+        for alternative in form.get("anyOf", []):
+            self._add_limits(alternative, checked)
+        if "type" not in form:
+            return
+        if "$ref" in checked:
+            # A bare string stands for the `value` of an object.
+            self._add_limits(form, self.resolve_ref_schema(checked)["properties"]["value"])
+        elif form["type"] == checked.get("type"):
+            form.update({name: checked[name] for name in _LIMITS if name in checked})
+            if "items" in form:
+                self._add_limits(form["items"], checked["items"])
+        elif "items" in checked:
+            self._add_limits(form, checked["items"])
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        made, model = super().model_schema(schema), schema["cls"]
+        for owner in reversed(model.__mro__):
+            for name, meaning in MEANINGS.get(owner.__name__, {}).items():
+                made["properties"][name]["description"] = meaning
+        if model is Document:
+            made["oneOf"] = [
+                {"required": [body], "properties": {body: {"type": "string"}}}
+                for body in ("text", "html")
+            ]
+        return made
+
+
+def schema_of(model: type[BaseModel], home: str) -> tuple[JsonSchemaValue, JsonSchemaValue]:
+    """Return a model's schema, and by name those that it expects to find under the path `home`."""
+    schema = model.model_json_schema(
+        ref_template=f"{home}/{{model}}",
+        schema_generator=_Generator,
+        mode="validation" if issubclass(model, Input) else "serialization",
+    )
+    return schema, schema.pop("$defs", {})

@@ -1,0 +1,1 @@
+"""The source of the dashboards. `make generate` writes their JSON into `dashboards/`."""
