@@ -1,0 +1,5 @@
+"""Alert rules, and a Prometheus on loopback for `make up` and the tests."""
+
+from .server import PROMETHEUS, PROMTOOL, RULES, PrometheusServer
+
+__all__ = ["PROMETHEUS", "PROMTOOL", "RULES", "PrometheusServer"]

@@ -1,0 +1,1 @@
+"""`make up`: the Compose stack without Docker, and so without Grafana."""

@@ -1,0 +1,1 @@
+"""Invented customers and documents, so that a new stack has something to show."""
