@@ -14,7 +14,7 @@ from .beam import beam_search
 from .devices import resolve_device
 from .exact import decode_exactly, paths
 from .heuristics import RULES
-from .judge import Judge, Search, probabilities
+from .judge import Judge, Search
 from .letters import letters_of
 from .model import Model, Scorer, shipped_model
 from .options import BEAM_WIDTH, DECAY, DECODERS, DELIMITERS, METHODS, OBJECTIVES
@@ -110,17 +110,6 @@ class Aligner:
     def score_long_forms(self, longs: Sequence[str]) -> ScoredForms:
         """Run CLSL once over long forms that many short forms will be tried against."""
         return ScoredForms(longs, self._scorer([fold(long).text for long in longs]))
-
-    def likely_characters(self, longs: Sequence[str]) -> list[list[int]]:
-        """Return the offsets that CLSL, knowing no short form, expects an acronym to take."""
-        return [
-            [
-                origins[at]
-                for at in np.flatnonzero(probabilities(self._scorer([text])) > 0.5).tolist()
-                if text[at].isalnum()
-            ]
-            for text, origins in map(fold, longs)
-        ]
 
     def chance_log_probability(self, short: str) -> float:
         """Return log P(this short form by chance), by this aligner's model."""

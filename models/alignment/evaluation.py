@@ -5,9 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..text.folding import fold
+import numpy as np
+
+from ..text.folding import fold, is_significant
 from .aligner import Aligner
+from .devices import resolve_device
+from .judge import Judge, Search, probabilities
 from .letters import letters_of
+from .model import SHIPPED, Model, Scorer, remembering
 from .negatives import only_alignment, random_subsequence
 from .options import BEAM_WIDTH, METHODS
 from .pairs import Alignment, Pair
@@ -46,7 +51,7 @@ def _share(part: float, whole: float) -> float | None:
     return round(part / whole, 4) if whole else None
 
 
-def _align(aligner: Aligner, pairs: Sequence[Pair]) -> list[Alignment]:
+def _align(aligner: Aligner | Judge, pairs: Sequence[Pair]) -> list[Alignment]:
     return aligner.align([(pair.short, pair.long) for pair in pairs])
 
 
@@ -63,7 +68,7 @@ def character_scores(gold: Sequence[Pair], taken: Sequence[Sequence[int | None] 
     }
 
 
-def exact_match(aligner: Aligner, cases: Cases) -> Row:
+def exact_match(aligner: Aligner | Judge, cases: Cases) -> Row:
     """The paper's EM-All counts positioned pairs and random negatives; the rest stand beside it."""
     positioned, unpositioned, chance, foreign = (_align(aligner, pairs) for pairs in cases)
     exact = sum(
@@ -80,22 +85,31 @@ def exact_match(aligner: Aligner, cases: Cases) -> Row:
     }
 
 
-def tables(cases: Cases, models: Mapping[str, Path | None], device: str) -> Iterator[Row]:
+def likely_characters(scorer: Scorer, long: str) -> list[int]:
+    """Return the offsets that CLSL, knowing no short form, expects an acronym to take."""
+    text, origins = fold(long)
+    likely: list[int] = np.flatnonzero(probabilities(scorer([text])) > 0.5).tolist()
+    return [origins[at] for at in likely if is_significant(text[at])]
+
+
+def tables(cases: Cases, folders: Mapping[str, Path | None], device: str) -> Iterator[Row]:
     """Yield rows, each naming its table and method. Beam widths are tried on the first model."""
-    gold = cases.positioned
+    gold, device = cases.positioned, resolve_device(device)
+    models = {name: Model.load(folder or SHIPPED) for name, folder in folders.items()}
+    scorers = {name: remembering(model.scorer(device)) for name, model in models.items()}
+
+    def judge(name: str, search: Search) -> Judge:
+        return Judge(models[name], scorers[name], device, search)
+
+    def as_in_paper(name: str, width: int | None) -> Judge:
+        return judge(name, Search(width, by_sum=True, loose=False))
+
     for method in ("shb", "shf", "pda"):
         taken = [found.positions for found in _align(Aligner(method=method), gold)]
         yield {"table": "weak-labels", "method": method, **character_scores(gold, taken)}
-    aligners = {name: Aligner(model=model, device=device) for name, model in models.items()}
-    for name, aligner in aligners.items():
-        likely = aligner.likely_characters([pair.long for pair in gold])
+    for name, scorer in scorers.items():
+        likely = [likely_characters(scorer, pair.long) for pair in gold]
         yield {"table": "sequence-labelling", "method": name, **character_scores(gold, likely)}
-
-    def as_in_paper(name: str, width: int | None) -> Aligner:
-        return Aligner(
-            model=models[name], device=device, beam_width=width, objective="sum", loose=False
-        )
-
     scored = cases._replace(unpositioned=[], foreign=[])
     for width in (None, *BEAM_WIDTHS):
         figure = exact_match(as_in_paper(next(iter(models)), width), scored)["em_all"]
@@ -104,8 +118,11 @@ def tables(cases: Cases, models: Mapping[str, Path | None], device: str) -> Iter
             "method": f"K={width}" if width else "exact",
             "em_all": figure,
         }
-    rows = {method: Aligner(method=method) for method in METHODS if method != "clsl"}
-    for name, aligner in aligners.items():
-        rows |= {f"{name}, sum, K={BEAM_WIDTH}": as_in_paper(name, BEAM_WIDTH), name: aligner}
+    rows: dict[str, Aligner | Judge] = {
+        method: Aligner(method=method) for method in METHODS if method != "clsl"
+    }
+    for name in models:
+        rows[f"{name}, sum, K={BEAM_WIDTH}"] = as_in_paper(name, BEAM_WIDTH)
+        rows[name] = judge(name, Search())
     for name, aligner in rows.items():
         yield {"table": "end-to-end", "method": name, **exact_match(aligner, cases)}

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from .beam import beam_search
 from .calibration import features
 from .exact import Decoded, decode_exactly, paths
 from .lattice import ANY_CONTEXT, Lattice, likelihood_lattice, sum_lattice
-from .model import Model, Scorer
+from .model import Model, Scorer, remembering
 from .packing import Floats, Ints, Packed, pack
 from .pairs import MATCH_SCORE, NO_ALIGNMENT, Alignment
 from .readings import Reading, has_plural_s, loose_readings, plain_reading
@@ -44,33 +43,25 @@ class Judge:
 
     def align(self, pairs: Sequence[tuple[str, str]]) -> list[Alignment]:
         """Take a pair as written if that convinces; only otherwise try liberties."""
-        scored: dict[str, Floats] = {}
-        results = self._in_order([plain_reading(*pair) for pair in pairs], scored)
+        scorer = remembering(self._scorer)
+        results = self._in_order([plain_reading(*pair) for pair in pairs], scorer)
         if not self._search.loose:
             return results
         doubtful = [n for n, pair in enumerate(pairs) if _in_doubt(*pair, results[n])]
         tries = [(n, reading) for n in doubtful for reading in loose_readings(*pairs[n])]
         for attempt in (self._in_order, self._reordered):
             readings = [reading for _, reading in tries]
-            for (n, _), result in zip(tries, attempt(readings, scored), strict=True):
+            for (n, _), result in zip(tries, attempt(readings, scorer), strict=True):
                 if result.match and result.score > results[n].score:
                     results[n] = result
             tries = [(n, reading) for n, reading in tries if not results[n].match]
         return results
 
-    def _logits(self, readings: Sequence[Reading], scored: dict[str, Floats]) -> Floats:
-        texts = [reading.long.text for reading in readings]
-        new = [text for text in dict.fromkeys(texts) if text not in scored]
-        logits = self._scorer(new)
-        for text, (start, end) in zip(new, pairwise(pack(new).bounds.tolist()), strict=True):
-            scored[text] = logits[start:end]
-        return np.concatenate([logits[:0], *(scored[text] for text in texts)])
-
-    def _in_order(self, readings: Sequence[Reading], scored: dict[str, Floats]) -> list[Alignment]:
+    def _in_order(self, readings: Sequence[Reading], scorer: Scorer) -> list[Alignment]:
         longs = pack([reading.compared for reading in readings])
         shorts = pack([reading.letters.text for reading in readings])
         rows = np.arange(len(readings), dtype=np.int32)
-        logits = self._logits(readings, scored)
+        logits = scorer([reading.long.text for reading in readings])
         lattice = likelihood_lattice(longs, logits)
         likely = self._decode(lattice, shorts, rows)
         if self._search.by_sum:
@@ -85,9 +76,9 @@ class Judge:
             for reading, path, total in zip(readings, found, likely.total.tolist(), strict=True)
         ]
 
-    def _reordered(self, readings: Sequence[Reading], scored: dict[str, Floats]) -> list[Alignment]:
+    def _reordered(self, readings: Sequence[Reading], scorer: Scorer) -> list[Alignment]:
         longs = [reading.compared for reading in readings]
-        logits = self._logits(readings, scored)
+        logits = scorer([reading.long.text for reading in readings])
         lattice = likelihood_lattice(pack(longs), logits)
         results: list[Alignment] = []
         for row, reading in enumerate(readings):

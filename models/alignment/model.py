@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,7 +18,7 @@ from .calibration import Calibrator
 from .chance import ChanceModel
 from .encoders.compact_cpu import CompiledCompact
 from .letters import letters_of
-from .packing import Floats
+from .packing import Floats, pack
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent / "data" / "compact"
@@ -113,6 +114,20 @@ def make_scorer(
     from .encoders.catalogue import saved_encoder
 
     return BatchedScorer(saved_encoder(encoder, settings, weights), device)
+
+
+def remembering(scorer: Scorer) -> Scorer:
+    """Score each distinct text once, for as long as the result is kept."""
+    known: dict[str, Floats] = {}
+
+    def score(texts: Sequence[str]) -> Floats:
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        logits = scorer(new)
+        for text, (start, end) in zip(new, pairwise(pack(new).bounds.tolist()), strict=True):
+            known[text] = logits[start:end]
+        return np.concatenate([logits[:0], *(known[text] for text in texts)])
+
+    return score
 
 
 @cache

@@ -149,8 +149,9 @@ def _singular(reading: Reading, short: str) -> Iterator[Reading]:
 
 
 def _with_symbols(reading: Reading) -> Iterator[Reading]:
-    letters = reading.letters
-    spoken = reading._replace(stand_ins=tuple(_stand_ins(letters.text, reading.long.text)))
+    stand_ins = tuple(_stand_ins(reading.letters.text, reading.long.text))
+    letters = _one_letter_for_each_number(reading)
+    spoken = reading._replace(letters=letters, stand_ins=stand_ins)
     if spoken.stand_ins:
         yield spoken
     if repeat := _REPEAT.search(letters.text):
@@ -167,16 +168,27 @@ def _with_symbols(reading: Reading) -> Iterator[Reading]:
         yield spoken.assuming("unexplained", text, _keeping(letters, kept))
 
 
+def _one_letter_for_each_number(reading: Reading) -> Letters:
+    """The 20 of `G20` takes one word, so only its first digit is aligned."""
+    text, words = reading.letters.text, set(_WORD.findall(reading.long.text))
+    later_digits = {
+        k
+        for symbol in _SYMBOL.finditer(text)
+        if words.intersection(_symbol_words().get(symbol[0], ()))
+        for k in range(symbol.start() + 1, symbol.end())
+    }
+    return _keeping(reading.letters, [k for k in range(len(text)) if k not in later_digits])
+
+
 def _stand_ins(letters: str, long: str) -> Iterator[tuple[int, str, Assumption]]:
     """Let a word answer to its symbol, or a symbol to its word's initial."""
     symbols, words_of = list(dict.fromkeys(_SYMBOL.findall(letters))), _symbol_words()
     for found in _WORD.finditer(long):
         word = found[0]
         symbol = next((s for s in symbols if word in words_of.get(s, ())), None)
-        if symbol is not None and len(symbol) <= len(word):
+        if symbol is not None:
             assumption = Assumption(f'{symbol} stands for "{word.lower()}"', COSTS["symbol"])
-            for k, character in enumerate(symbol):
-                yield found.start() + k, character, assumption
+            yield found.start(), symbol[0], assumption
         elif word in words_of and word not in symbols:
             spoken = words_of[word][0]
             letter = spoken[0] if spoken[0] in letters or word != "&" else "N"

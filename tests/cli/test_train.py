@@ -6,9 +6,13 @@ import numpy as np
 import pytest
 import transformers
 
+from acrostream.engine import Screener
+from acrostream.index.watchlist import Watchlist
 from acrostream.models.alignment import Aligner
 from acrostream.models.alignment.encoders.pretrained import Byt5Encoder, first_bytes
+from acrostream.models.alignment.evaluation import likely_characters
 from acrostream.models.alignment.model import Model
+from acrostream.schemas import Entity
 from support.command import run
 from support.pairs import invented_pairs, write_rows
 
@@ -47,7 +51,7 @@ def train(pairs, name, *options):
 @pytest.mark.parametrize("labels", ["pda", "file"])
 def test_a_model_learns_the_habit_of_its_pairs(pairs, labels):
     folder = train(pairs, "model", "--labels", labels, "--batch-size", 8, "--epochs", 5)
-    assert Aligner(model=folder).likely_characters([LONG]) == [[0, 1, 7, 8, 14, 15]]
+    assert likely_characters(Model.load(folder).scorer("cpu"), LONG) == [0, 1, 7, 8, 14, 15]
     assert run("align", "TIQUMA", LONG, "--model", folder).rows[0]["match"]
     assert not run("align", "MBRYE", LONG, "--model", folder).rows[0]["match"]
 
@@ -82,6 +86,21 @@ def test_transformer_encoders_train_save_and_load(pairs, encoder):
     assert len(scorer(names)) == sum(map(len, names))
     np.testing.assert_array_equal(scorer(names), np.concatenate([scorer([n]) for n in names]))
     assert run("align", "TIQUMA", LONG, "--model", folder).rows[0]["positions"][0] == 0
+
+
+def test_models_that_share_a_store_never_share_cached_scores(pairs, store):
+    watchlist = Watchlist(store)
+    watchlist.load([Entity(list="own", id="1", name=LONG)])
+    models = [None, train(pairs, "model", "--batch-size", 8, "--epochs", 2)]
+
+    def score(screener):
+        with screener:
+            return screener.screen([{"id": "c", "name": "TIQUMA"}])[0].matches[0].score
+
+    options = [{"model": model, "min_score": 0} for model in models]
+    alone = [score(Screener.from_snapshot(watchlist.live(), **given)) for given in options]
+    assert alone[0] != alone[1]
+    assert [score(Screener.from_store(store, **given)) for given in options * 2] == alone * 2
 
 
 def test_byt5_gives_each_character_the_output_of_its_first_byte():

@@ -74,7 +74,7 @@ def test_a_faster_decay_prefers_one_initial_to_two_shallow_letters():
         ("R&D", "Research and Development", [0, 9, 13], '& stands for "and"'),
         ("P2P", "peer-to-peer", [0, 5, 8], '2 stands for "to"'),
         ("3D", "three-dimensional", [0, 6], '3 stands for "three"'),
-        ("G20", "Group of Twenty", [0, 9, 10], '20 stands for "twenty"'),
+        ("G20", "Group of Twenty", [0, 9, None], '20 stands for "twenty"'),
         ("W3C", "World Wide Web Consortium", [0, None, 15], "W3 stands for WWW"),
         ("GPT4", "generative pretrained transformer", [0, 11, 22, None], "nothing for 4"),
         ("GPUs", "graphics processing unit", [0, 9, 20, None], "plural"),
