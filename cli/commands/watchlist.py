@@ -105,7 +105,7 @@ def update(
     if interval is None:
         raise typer.Exit(0 if _update_once(feeds, force) else 1)
     # As a container's first process it would otherwise ignore the signal.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    signal.signal(signal.SIGTERM, _stop)
     while True:
         started = time.monotonic()
         try:
@@ -204,6 +204,10 @@ def _update_once(feeds: list["Feed"], force: bool) -> bool:
         )
         show_outcomes(outcomes, watchlist.pointer())
     return all(outcome.result != "failed" for outcome in outcomes)
+
+
+def _stop(*_: object) -> None:
+    sys.exit(0)
 
 
 def _seconds(interval: str) -> float:

@@ -2,14 +2,11 @@
 
 import codecs
 import re
-import tomllib
 from collections.abc import Iterable
-from functools import cache
 from itertools import chain
-from pathlib import Path
-from typing import Any
 
 from ...schemas.settings.lists import FileSettings
+from .code_pages import guess_code_page
 
 UNDECODED = (
     "holds bytes that are not valid in the file's encoding; "
@@ -24,12 +21,11 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _SAMPLE_BYTES = 20_000
-_BYTE_WORD = re.compile(rb"[A-Za-z\x80-\xff]{1,60}")
-_HIGH_RUN = re.compile(rb"[\x80-\xff]{3,}|(?:[\x81-\x9f\xa4-\xc6][\x40-\x7e\x80-\xfe]){3,}")
+# In East Asian encodings a character's second byte may look like ASCII punctuation.
+_BYTE_WORD = re.compile(rb"(?:[A-Za-z]|[\x80-\xff][\x40-\x7b\x7d\x7e]?)++")
 _DECLARATION = re.compile(rb"""(?:encoding|charset)=["']?([\w-]+)""", re.IGNORECASE)
 _ASCII_RUN = re.compile("[\x00-\x7f]+")
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
-_PUNCTUATION = "‘’“”„«»–—…•€£°®©™§º·´µ½¼¾²±×¢¥¿¡\xa0\xad"
 
 
 def has_undecoded_bytes(text: str) -> bool:
@@ -58,12 +54,14 @@ def detect_encoding(chunks: Iterable[bytes]) -> str:
         undecoded = len(_ESCAPED_BYTE.findall(beyond_ascii))
         valid, invalid = valid + len(beyond_ascii) - undecoded, invalid + undecoded
         if undecoded and len(sample) < _SAMPLE_BYTES:
-            sample += b" ".join(word for word in _BYTE_WORD.findall(chunk) if not word.isascii())
+            sample += b"".join(w + b" " for w in _BYTE_WORD.findall(chunk) if not w.isascii())
     # Other encodings seldom form valid UTF-8 by chance, so this is UTF-8 with some damaged rows.
     if valid >= invalid:
         return "utf-8"
     named = _declared_encoding(first) or FileSettings.load().file_encoding
-    return named or _legacy_encoding(bytes(sample[:_SAMPLE_BYTES]))
+    # Where no code page makes sense of the bytes, the rows that hold them are refused.
+    whole_words = bytes(sample[:_SAMPLE_BYTES]).rpartition(b" ")[0]
+    return named or guess_code_page(whole_words or bytes(sample[:_SAMPLE_BYTES])) or "utf-8"
 
 
 def _declared_encoding(start: bytes) -> str | None:
@@ -86,57 +84,3 @@ def _marked_encoding(start: bytes) -> str | None:
     if max(even, odd) > max(len(head) / 20, 1) and min(even, odd) * 4 <= max(even, odd):
         return "utf-16-le" if odd > even else "utf-16-be"
     return None
-
-
-@cache
-def _knowledge() -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / "data/encodings.toml").read_text("utf-8"))
-
-
-def _legacy_encoding(sample: bytes) -> str:
-    """General detectors need prose, and misread the few accented words of a list of names."""
-    high_bytes = sum(byte > 0x7F for byte in sample)
-    words = sample.split(b" ")
-    latin = max(_knowledge()["latin"], key=lambda name: _plausible_words(words, name))
-    other_script = sum(map(len, _HIGH_RUN.findall(sample))) * 2 >= high_bytes
-    if other_script and (other := _other_script_encoding(sample)):
-        return other
-    letters = "".join(_knowledge()["alphabets"].values())
-    usual = {*letters, *letters.upper(), *_PUNCTUATION}
-    accents = (_ASCII_RUN.sub("", word.decode(latin, errors="replace")) for word in words)
-    # Where no encoding makes sense of the bytes, the rows that hold them are refused.
-    return latin if sum(map(usual.issuperset, accents)) * 2 >= len(words) else "utf-8"
-
-
-def _plausible_words(words: list[bytes], encoding: str) -> int:
-    alphabets = [set(letters + letters.upper()) for letters in _knowledge()["alphabets"].values()]
-    plausible = 0
-    for word in words:
-        text = word.decode(encoding, errors="replace").strip(_PUNCTUATION)
-        parts = re.split("[’–\xa0]", text)
-        accents = {letter for part in parts for letter in part if not letter.isascii()}
-        plausible += any(accents <= letters for letters in alphabets) and all(
-            part.isascii() or _usual_case(part) for part in parts
-        )
-    return plausible
-
-
-def _usual_case(word: str) -> bool:
-    return word.replace("ß", "").isupper() or not any(map(str.isupper, word[1:]))
-
-
-def _other_script_encoding(sample: bytes) -> str | None:
-    def common_share(encoding: str) -> float:
-        words = sample.decode(encoding, errors="replace").split()
-        common: str = _knowledge()["common_letters"][encoding]
-        letters = _ASCII_RUN.sub("", "".join(words))
-        fitting = "".join(filter(_usual_case, words)).lower()
-        return sum(letter in common for letter in fitting) / max(len(letters), 1)
-
-    alphabetic = max(_knowledge()["common_letters"], key=common_share)
-    if common_share(alphabetic) >= 0.55:
-        return alphabetic
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(sample, cp_isolation=_knowledge()["other_scripts"]).best()
-    return best.encoding if best else None
