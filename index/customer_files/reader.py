@@ -1,6 +1,6 @@
 """Turn a file's rows into customer records, refusing bad rows one by one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, cast
@@ -22,12 +22,13 @@ _FIELD_KEYS = frozenset(map(column_key, CustomerRecord.model_fields))
 
 
 def read_customers(
-    path: str | Path, *, notify: Notify | None = None
+    path: str | Path, *, notify: Notify | None = None, labels: Collection[str] = ()
 ) -> Iterator[CustomerRecord | RefusedRow]:
     """Yield a record or a refusal for each row of a file or `-`, in order.
 
     `notify` hears, once for each kind, what was assumed or left aside. A date or a country that
-    cannot be settled stays as written, for the screener to warn about.
+    cannot be settled stays as written, for the screener to warn about. Columns whose keys are in
+    `labels` are read as no field, and become the record's whole `metadata`.
     """
     with open_source(path, notify) as source:
         is_json = holds_json(source)
@@ -36,6 +37,8 @@ def read_customers(
             if is_json
             else table_rows(source, columns.header_score, needs=columns.NEEDS_NAME)
         )
+        if labels:
+            rows = (_labelled(row, labels) if isinstance(row, Row) else row for row in rows)
         sample = list(islice(rows, SAMPLE_ROWS))
         if not sample:
             source.notify("it holds no customers")
@@ -62,7 +65,10 @@ class _RecordBuilder:
         if self._is_json:
             fields = {key: value for key, value in row.fields.items() if _is_meant(key, value)}
         else:
-            fields = {key: columns.unwrap(cell) for key, cell in row.fields.items()}
+            fields = {
+                key: columns.unwrap(cell) if isinstance(cell, str) else cell
+                for key, cell in row.fields.items()
+            }
         grouped = columns.by_field(fields)
         name, *other_names = self._names(grouped, fields.get("name") if self._is_json else None)
         aliases = [*grouped.get("aliases", []), *grouped.get("weak_aliases", [])]
@@ -153,6 +159,13 @@ class _RecordBuilder:
             return value
         parsed = _json_cell(value)
         return cast("object", parsed) if isinstance(parsed, dict) else {"metadata": value}
+
+
+def _labelled(row: Row, labels: Collection[str]) -> Row:
+    found = {column_key(key): row.fields[key] for key in row.fields if column_key(key) in labels}
+    taken = (*labels, "metadata")
+    rest = {key: value for key, value in row.fields.items() if column_key(key) not in taken}
+    return row._replace(fields={**rest, "metadata": found})
 
 
 def _is_meant(key: str, value: object) -> bool:

@@ -147,6 +147,15 @@ def test_a_json_value_of_the_wrong_type_names_its_field(read, field, value):
     assert row.reason.startswith(field)
 
 
+@pytest.mark.parametrize(
+    "text", ["id,name,Kind\n1,Halvex,person\n", '{"id": 1, "name": "Halvex", "kind": "person"}']
+)
+def test_labels_become_the_metadata_and_no_field(tmp_path, text):
+    (tmp_path / "file").write_text(text)
+    rows = read_customers(tmp_path / "file", notify=pytest.fail, labels=("kind", "expected"))
+    assert list(rows) == [CustomerRecord(id="1", name="Halvex", metadata={"kind": "person"})]
+
+
 def test_bytes_that_fit_no_encoding_cost_one_row(read):
     good, bad = read(b'{"id": 1, "name": "Halvex"}\n{"id": 2, "name": "A \xff\xfe"}\n')
     assert good.name == "Halvex" and bad.line == 2 and "encoding" in bad.reason
