@@ -46,7 +46,10 @@ class Desk:
     ) -> list[MatchEvent]:
         """Examine records and file what is found."""
         findings = self.examine(screener, _parsed(records), origins)
-        self.file_or_warn(findings)
+        try:
+            self.file(findings)
+        except StoreError as error:
+            self.do_without_filing(findings, error)
         return [finding.event for finding in findings]
 
     def examine(
@@ -108,15 +111,12 @@ class Desk:
                 changed |= transact(self.store, work, journalling or self.journalling)
         return changed
 
-    def file_or_warn(self, findings: Sequence[Finding]) -> None:
-        """File findings. Only a customer who asked to be monitored is worth failing for."""
-        try:
-            self.file(findings)
-        except StoreError:
-            if any(finding.record.monitor for finding in findings):
-                raise
-            for finding in filter(self.leaves_trace, findings):
-                finding.event.warnings.append(NOT_QUEUED)
+    def do_without_filing(self, findings: Sequence[Finding], error: StoreError) -> None:
+        """Warn of alerts that were not queued. A customer who was not kept raises the error."""
+        if any(finding.record.monitor for finding in findings):
+            raise error
+        for finding in filter(self.leaves_trace, findings):
+            finding.event.warnings.append(NOT_QUEUED)
 
     def erase(self, customer_id: str) -> bool:
         """Delete a customer's record and open alerts, and say whether the store held any."""

@@ -38,6 +38,7 @@ class Finding:
 
     record: CustomerRecord
     event: MatchEvent
+    snapshot: Snapshot
     hits: dict[str, Hit] = field(default_factory=dict[str, Hit])
     """By alert id, dismissed or not."""
     sketch: bytes = b""
@@ -47,7 +48,7 @@ class Finding:
         cls, record: CustomerRecord, event: MatchEvent, snapshot: Snapshot, decide: Decide
     ) -> "Finding":
         """Name an event's alerts."""
-        finding = cls(record, event)
+        finding = cls(record, event, snapshot)
         if event.decision != "clear":
             identity = customer_identity(record)
             for match in event.matches:

@@ -16,7 +16,7 @@ from ...index.records.transaction import CUSTOMERS, MARK
 from ...index.reviews.queue import update_queue
 from ...index.watchlist import Snapshot, Watchlist
 from ...schemas.entities import Entity
-from ...schemas.errors import ModelError, NoWatchlistError, StoreUnavailableError
+from ...schemas.errors import ModelError, NoWatchlistError, StoreError, StoreUnavailableError
 from ...schemas.events import content_hash
 from ...schemas.inputs import CustomerRecord
 from ...schemas.matches import MatchEvent
@@ -135,7 +135,10 @@ class Rescreener:
                     searched.append(key)
                     sketches.append(sketch)
             if selection and sketches:
-                due += [searched[at] for at in selection.candidates(sketches)]
+                try:
+                    due += [searched[at] for at in selection.candidates(sketches)]
+                except StoreError:
+                    due += searched  # One sketch is damaged, and screening writes each anew.
             if due:
                 self._store.write({(DUE, key): MARK for key in due})
             unscanned = max(0, unscanned - len(page))

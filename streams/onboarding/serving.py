@@ -65,9 +65,8 @@ class KafkaTrail:
 
     def __init__(self, store: Store) -> None:
         settings = KafkaSettings.load()
-        impatient = dict.fromkeys(("kafka_timeout", "kafka_delivery_timeout"), _PATIENCE_SECONDS)
-        for name in settings.model_fields_set:
-            impatient.pop(name, None)
+        left_unset = {"kafka_timeout", "kafka_delivery_timeout"} - settings.model_fields_set
+        impatient = dict.fromkeys(left_unset, _PATIENCE_SECONDS)
         self._publisher = BlockingPublisher(settings.model_copy(update=impatient))
         self._relay, self._match_events = Relay(store), Topics.load().match_events
 

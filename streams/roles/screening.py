@@ -11,9 +11,10 @@ from ...schemas.inputs import CustomerRecord
 from ...schemas.matches import MatchEvent
 from ...schemas.settings.screening import ScreeningSettings
 from ...schemas.settings.worker import WorkerSettings
-from ..delivery.role import Chore, Publish, Role
-from ..kafka import Topics
+from ..delivery.role import Chore, Outcome, Publish, Role
+from ..kafka import Message, Topics
 from ..logs import log
+from ..onboarding import Onboarding
 from ..reporting import count_matches, report_failed_updates, report_lists, report_model
 
 
@@ -28,12 +29,16 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
         self.input_topic, self.output_topic = Topics.load().of_role(self.name)
         self.batch_size = WorkerSettings.load().record_batch_size
         self._refresh_seconds = ScreeningSettings.load().list_refresh_seconds
+        self.further_topics = Onboarding.topics()
         self._store = store
         self._watchlist = Watchlist(store)
 
     def open(self) -> None:
         report_failed_updates(self._watchlist.failures(), ())
-        screener = self._screener = Screener.from_store(self._store, auto_refresh=False)
+        screener = self._screener = Screener.from_store(
+            self._store, auto_refresh=False, remember=False
+        )
+        self._onboarding = Onboarding(screener, self._store)
         report_model(self.name, screener.model_version, screener.device)
         report_lists(screener.snapshot)
         self._log_list()
@@ -41,7 +46,16 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
     def events(
         self, inputs: Sequence[CustomerRecord], origins: Sequence[Origin]
     ) -> list[MatchEvent]:
-        return self._screener.screen(inputs, origins=origins)
+        return self._onboarding.events(inputs, origins)
+
+    def further_messages(
+        self, outcomes: Sequence[Outcome[CustomerRecord, MatchEvent]]
+    ) -> list[Message]:
+        return self._onboarding.further_messages(outcomes)
+
+    @property
+    def holds_commits(self) -> bool:
+        return self._onboarding.holds_commits
 
     def count(self, delivered: Sequence[tuple[CustomerRecord, MatchEvent]]) -> None:
         count_matches(delivered)
@@ -54,7 +68,8 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
         return None
 
     def chores(self) -> list[Chore]:
-        return [Chore("refresh-list", self._refresh_seconds, self._refresh)]
+        refresh = Chore("refresh-list", self._refresh_seconds, self._refresh)
+        return [refresh, *self._onboarding.chores()]
 
     def _refresh(self, _publish: Publish) -> None:
         if self._screener.refresh():

@@ -1,0 +1,158 @@
+"""acrostream reviews"""
+
+import csv
+import io
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from ..output import console, on_terminal, plain, remark, write_json
+
+if TYPE_CHECKING:
+    from ...engine.onboarding import Desk
+
+app = typer.Typer(add_completion=False, no_args_is_help=True)
+
+_SHORT_ID = 10
+_ID_CHARS = 32
+
+AlertId = Annotated[str, typer.Argument(help="An alert's id, or the start of an open alert's.")]
+Why = Annotated[str, typer.Option(help="Why, for the log.")]
+Who = Annotated[str | None, typer.Option(help="Your name, where there are no API keys.")]
+KeyFile = Annotated[Path | None, typer.Option(help="A file with your API key, where there are.")]
+OfCustomer = Annotated[str | None, typer.Option(help="Only this customer's, by id.")]
+
+
+@app.callback()
+def reviews() -> None:
+    """Work through the alerts that wait for an analyst, and export the decisions."""
+
+
+@app.command("list")
+def list_alerts(
+    customer: OfCustomer = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="By default, all.")] = None,
+) -> None:
+    """Print the open alerts, best score first.
+
+    Example: acrostream reviews list --limit 20
+    """
+    from rich.table import Table
+
+    from ...index.reviews import ReviewQueue
+    from ...index.store import open_store
+    from ..match_views import marked
+
+    table = Table("Alert", "Customer", "Name", "Score", "Listed name", "Entry", "Proposed")
+    with open_store() as store:
+        for alert in ReviewQueue(store).alerts(customer, limit=limit):
+            if not on_terminal():
+                write_json(alert)
+                continue
+            match, proposal = alert.match, alert.proposal
+            table.add_row(
+                alert.alert_id[:_SHORT_ID],
+                plain(alert.customer.id),
+                plain(alert.customer.name),
+                f"{match.score:.3f}" if match else "",
+                marked(match, listed=True) if match else plain("; ".join(alert.warnings)),
+                plain(f"{match.list} {match.entity_id}" if match else ""),
+                plain(f"{proposal.verdict} by {proposal.reviewer}" if proposal else ""),
+            )
+    if on_terminal():
+        console.print(table if table.rows else "No alerts wait.")
+
+
+@app.command()
+def confirm(alert: AlertId, reason: Why, reviewer: Who = None, key_file: KeyFile = None) -> None:
+    """Record that the customer is the listed party. This also overrules a dismissal.
+
+    Example: acrostream reviews confirm 9f2c41 --reason "Same passport" --reviewer Ada
+    """
+    _decide(alert, "confirm", reason, _name(reviewer, key_file))
+
+
+@app.command()
+def dismiss(alert: AlertId, reason: Why, reviewer: Who = None, key_file: KeyFile = None) -> None:
+    """Record a false alert. It stays suppressed until either side's details change.
+
+    Example: acrostream reviews dismiss 9f2c41 --reason "Born 30 years later" --reviewer Ada
+    """
+    _decide(alert, "dismiss", reason, _name(reviewer, key_file))
+
+
+@app.command()
+def export(
+    output_format: Annotated[
+        Literal["json", "csv"], typer.Option("--format", help="JSON Lines or CSV.")
+    ] = "json",
+    customer: OfCustomer = None,
+) -> None:
+    """Print the decision log, oldest first.
+
+    Example: acrostream reviews export --format csv > decisions.csv
+    """
+    from ...index.reviews import DecisionLog
+    from ...index.store import open_store
+    from ...schemas.reviews import ReviewDecision
+    from ..match_csv import as_text
+
+    with open_store() as store:
+        decisions = DecisionLog(store).decisions(customer)
+    if output_format == "json":
+        for decision in decisions:
+            write_json(decision)
+        return
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(ReviewDecision.model_fields)
+    for decision in decisions:
+        writer.writerow("" if value is None else as_text(str(value)) for _, value in decision)
+    sys.stdout.buffer.write(text.getvalue().encode())
+
+
+def _name(reviewer: str | None, key_file: Path | None) -> str:
+    from ...schemas.errors import SettingsError
+    from ...schemas.settings.base import read_secret
+    from ...schemas.settings.web import WebSettings
+    from ...web.keys import Keys
+
+    keys = Keys(WebSettings.load())
+    if not keys.required:
+        if reviewer is None or key_file:
+            raise typer.BadParameter("no API keys are set, so give your name with --reviewer")
+        return reviewer
+    if key_file is None or reviewer:
+        raise typer.BadParameter("API keys are set, so the name comes from --key-file")
+    caller = keys.caller((read_secret(None, key_file) or "").strip())
+    if not caller or not caller.name or "review" not in caller.rights:
+        raise SettingsError(f"{key_file} does not hold a key with the right to review")
+    return caller.name
+
+
+def _decide(alert: str, verdict: str, reason: str, reviewer: str) -> None:
+    from ...schemas.reviews import Ruling
+    from ..journalling import journalled_desk
+
+    ruling = Ruling.parse({"verdict": verdict, "reason": reason, "reviewer": reviewer})
+    with journalled_desk() as desk:
+        decision = desk.decide(_whole_id(desk, alert), ruling)
+    if not on_terminal():
+        write_json(decision)
+    elif decision.final:
+        remark(f"{verdict.capitalize()}ed.")
+    if not decision.final:
+        remark("Proposed. It counts when a second reviewer gives the same verdict.")
+
+
+def _whole_id(desk: "Desk", start: str) -> str:
+    from ...schemas.errors import InputError
+
+    if not 0 < len(start) < _ID_CHARS:
+        return start
+    found = [alert_id for alert_id in desk.queue.ids() if alert_id.startswith(start)]
+    if len(found) > 1:
+        raise InputError(f"{len(found)} alerts start with {start}; give more of the id")
+    return found[0] if found else start

@@ -1,0 +1,60 @@
+"""acrostream serve"""
+
+import signal
+from contextlib import ExitStack, closing
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def serve(
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="By default 8000; 0 picks a free one.")
+    ] = None,
+    host: Annotated[
+        str | None, typer.Option(help="By default 127.0.0.1. Any but loopback needs API keys.")
+    ] = None,
+) -> None:
+    """Serve the HTTP API and the review page, and rescreen kept customers, until stopped.
+
+    If ACROSTREAM_KAFKA is set, screenings also go to match-events.
+
+    Example: acrostream serve --port 8000
+    """
+    from ...index.store import open_store
+    from ...schemas.settings.base import CommonSettings
+    from ...schemas.settings.kafka import KafkaSettings
+    from ...schemas.settings.web import WebSettings
+    from ...schemas.settings.worker import WorkerSettings
+    from ...streams.logs import configure_logs, log
+    from ...streams.onboarding.serving import KafkaTrail, Meters
+    from ...web.keys import Keys
+    from ...web.server import address_of, http_server, listen
+    from ...web.service import Service
+    from ..output import remark, stderr
+
+    settings = WebSettings.load(http_port=port)
+    with ExitStack() as opened:
+        host = CommonSettings.load(host=host).host
+        listener = opened.enter_context(listen(host, settings.http_port, Keys(settings)))
+        store = opened.enter_context(open_store())
+        trail = None
+        if KafkaSettings.load().is_configured:
+            trail = opened.enter_context(closing(KafkaTrail(store)))
+            trail.connect()
+        service = opened.enter_context(closing(Service(store, Meters(), trail)))
+        server = http_server(service)
+        configure_logs(WorkerSettings.load().log_level)
+        address = address_of(listener)
+        if stderr.is_terminal:
+            remark(f"The page is at {address}/ and the API's docs at {address}/docs. Ctrl-C stops.")
+        else:
+            log.info("serving", address=address, kafka=trail is not None)
+        # Uvicorn raises the signal again when it has stopped, which must not kill the clean-up.
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, server.handle_exit)
+        service.start()
+        server.run([listener])

@@ -1,0 +1,143 @@
+"""acrostream store"""
+
+import gzip
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Generator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Annotated, cast
+
+import typer
+
+from ..output import EXIT_ROWS_REFUSED, on_terminal, progress, remark, write_json
+
+app = typer.Typer(add_completion=False, no_args_is_help=True)
+
+
+@app.callback()
+def store() -> None:
+    """Back up the store, move it between SQLite and Redis, or rebuild it from Kafka."""
+
+
+@app.command()
+def export(
+    file: Annotated[
+        str, typer.Argument(help="Where to write; .gz compresses, and - is standard output.")
+    ] = "-",
+) -> None:
+    """Write all that is stored: lists, senses, kept customers, alerts and decisions.
+
+    The file holds customers' data, so only its owner may read it.
+
+    Example: acrostream store export backup.jsonl.gz
+    """
+    from ...index.backup import export_store
+    from ...index.records.lease import LEASES
+    from ...index.store import open_store
+    from ...schemas.errors import InputError
+
+    if file == "-" and on_terminal():
+        raise typer.BadParameter("name a file, or pipe the backup somewhere")
+    with open_store() as opened:
+        # A wrong address or a flushed Redis must not replace last night's good backup.
+        if set(opened.tables()) <= {LEASES, "journal"}:
+            raise InputError("the store is empty; check ACROSTREAM_STORE and ACROSTREAM_NAMESPACE")
+        with _written_whole(file) as output:
+            counts = export_store(opened, output, lambda rows, n: progress(rows, "Exporting", n))
+    remark(f"Exported {_summary(counts)}.")
+
+
+@app.command("import")
+def import_backup(
+    file: Annotated[str, typer.Argument(help="A file from `store export`, or -.")],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="First delete all that the store holds.")
+    ] = False,
+) -> None:
+    """Fill an empty store from a backup, which is checked whole before anything is written.
+
+    Example: ACROSTREAM_STORE=redis://127.0.0.1:6379/0 acrostream store import backup.jsonl.gz
+    """
+    from ...index.backup import import_store
+    from ...index.files import open_binary
+    from ...index.store import open_store
+
+    with tempfile.TemporaryFile() as copy:
+        with open_binary(file) as given:
+            shutil.copyfileobj(given, copy)
+        copy.seek(0)
+        with open_store() as opened:
+            counts = import_store(
+                opened, copy, replace=replace, watch=lambda rows, n: progress(rows, "Importing", n)
+            )
+    remark(f"Imported {_summary(counts)}.")
+
+
+@app.command()
+def rebuild() -> None:
+    """Restore kept customers, open alerts and decisions from their journals on Kafka.
+
+    What the store already holds stays, unless the journals have something newer.
+
+    Example: acrostream store rebuild && acrostream watchlist update ofac-sdn
+    """
+    from ...index.store import open_store
+    from ...index.watchlist import Watchlist
+    from ...streams.kafka import Reader
+    from ...streams.onboarding.rebuild import rebuild
+
+    with open_store() as opened, Reader() as reader:
+        rows, unreadable = rebuild(opened, reader, progress)
+        has_list = Watchlist(opened).pointer() is not None
+    if on_terminal():
+        remark(f"The store holds {_summary(rows)}.")
+    else:
+        write_json(rows)
+    if not has_list:
+        remark("Lists and senses are not journalled: load them again, and rescreening will follow.")
+    for place in unreadable:
+        remark(f"{place}: not a journal entry")
+    if unreadable:
+        raise typer.Exit(EXIT_ROWS_REFUSED)
+
+
+def _summary(counts: Mapping[str, int]) -> str:
+    tables = ("customers", "alerts", "decisions")
+    named = ", ".join(f"{counts.get(table, 0):,} {table}" for table in tables)
+    others = sum(count for table, count in counts.items() if table not in tables)
+    return f"{named} and {others:,} other rows" if others else named
+
+
+@contextmanager
+def _written_whole(file: str) -> Generator[IO[bytes]]:
+    """Replace the file only when all of the new one is on disk."""
+    from ...schemas.errors import InputError
+
+    if file == "-":
+        yield sys.stdout.buffer
+        return
+    path = Path(file).resolve()
+    if not path.parent.is_dir() or (path.exists() and not path.is_file()):
+        raise InputError(f"cannot write {file}: name a file in a folder that exists")
+    if path.exists() and _is_sqlite(path):
+        raise InputError(f"{file} is a database; name another file for the backup")
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as folder:
+        partial = Path(folder, path.name)
+        partial.touch(mode=0o600)
+        with partial.open("wb") as output:
+            if path.suffix == ".gz":
+                with gzip.GzipFile(fileobj=output, mode="wb", compresslevel=6) as packed:
+                    yield cast("IO[bytes]", packed)
+            else:
+                yield output
+            output.flush()
+            os.fsync(output.fileno())
+        partial.replace(path)
+
+
+def _is_sqlite(path: Path) -> bool:
+    with path.open("rb") as existing:
+        return existing.read(16) == b"SQLite format 3\0"

@@ -1,0 +1,56 @@
+"""Put the routes, the guards and the pages together."""
+
+import mimetypes
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import APIRouter, FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from . import yente
+from .guards import Guards
+from .problems import RESPONSES, answer_failures
+from .routes import engines, reviews, status
+from .service import Service
+
+_STATIC = Path(__file__).with_name("static")
+_pages = APIRouter(include_in_schema=False)
+
+
+@_pages.get("/")
+async def page() -> FileResponse:
+    """The analyst's page."""
+    return FileResponse(_STATIC / "index.html")
+
+
+@_pages.get("/docs")
+async def docs() -> FileResponse:
+    """FastAPI's own would load its scripts from another site."""
+    return FileResponse(_STATIC / "docs.html")
+
+
+def create_app(service: Service) -> FastAPI:
+    """Make the ASGI application."""
+    app = FastAPI(
+        title="acrostream",
+        summary="Sanctions screening and acronym expansion.",
+        version=version("acrostream"),
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        responses=RESPONSES,
+    )
+    app.state.service = service
+    for router in (engines.router, reviews.router, yente.router, status.router, _pages):
+        app.include_router(router)
+    # Some systems map .js to text/plain, which browsers refuse to run as a module.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/static", StaticFiles(directory=_STATIC))
+    answer_failures(app)
+    app.add_middleware(
+        Guards,
+        local_only=not service.keys.required,
+        max_body_bytes=service.settings.http_max_body_bytes,
+    )
+    return app

@@ -1,0 +1,30 @@
+"""What the command attaches to the server, which itself knows nothing of Prometheus or Kafka."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from ..engine import Screener
+from ..engine.onboarding import Desk, Finding
+from ..engine.onboarding.rescreening import Progress
+from ..index.store import Changes
+from ..schemas.expansions import ExpansionEvent
+from ..schemas.inputs import Document
+
+
+class Meters(Protocol):
+    """Metrics."""
+
+    def screened(self, findings: Sequence[Finding]) -> None: ...
+    def expanded(self, delivered: Sequence[tuple[Document, ExpansionEvent]]) -> None: ...
+    def rescreened(self, progress: Progress) -> None: ...
+    def store_failed(self) -> None: ...
+    def measure(self, screener: Screener | None, desk: Desk) -> None: ...
+    def exposition(self) -> bytes: ...
+
+
+class Trail(Protocol):
+    """An audit trail. Each call returns when the broker has it all, or raises AcrostreamError."""
+
+    def record(self, findings: Sequence[Finding], records: Changes) -> None: ...
+    def send(self) -> None: ...
+    def send_in_turn(self) -> None: ...

@@ -1,0 +1,5 @@
+"""yente's matching API, for clients that were written against it."""
+
+from .routes import router
+
+__all__ = ["router"]

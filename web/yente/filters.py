@@ -1,0 +1,72 @@
+"""yente's query string. A filter that cannot be applied exactly lets more through, never less."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+
+from fastapi import HTTPException
+from pydantic import BaseModel, BeforeValidator, Field
+
+from ...index.watchlist import Snapshot
+
+ALGORITHM = "acrostream"
+EVERY_LIST = ("default", "sanctions", "all")
+_OPENSANCTIONS_NAMES = {
+    "us_ofac_sdn": "ofac-sdn",
+    "us_ofac_cons": "ofac-non-sdn",
+    "un_sc_sanctions": "un",
+    "eu_fsf": "eu",
+    "gb_fcdo_sanctions": "uk",
+    "us_trade_csl": "us-csl",
+}
+_Many = Annotated[list[str], Field(default_factory=list[str])]
+
+
+def _whole_date(value: object) -> object:
+    """yente takes a year, or a year and a month, too."""
+    return (
+        value + "-01-01"[len(value) - 4 :]
+        if isinstance(value, str) and len(value) in (4, 7)
+        else value
+    )
+
+
+class MatchOptions(BaseModel):
+    """The query string of `/match`."""
+
+    limit: int = Field(default=5, ge=0, le=500, description="Most results for each query.")
+    threshold: float = Field(default=0.7, ge=0, le=1, description="`match` is true from here.")
+    cutoff: float = Field(default=0.7, ge=0, le=1, description="Return results from here too.")
+    algorithm: str = Field(default="best", description=f"`best` or `{ALGORITHM}`.")
+    changed_since: Annotated[datetime | None, BeforeValidator(_whole_date)] = Field(
+        default=None, description="Only lists that have changed since this date."
+    )
+    include_dataset: _Many
+    exclude_dataset: _Many
+    exclude_schema: _Many
+    exclude_entity_ids: _Many
+    topics: _Many
+
+
+def chosen_lists(dataset: str, options: MatchOptions, snapshot: Snapshot) -> set[str]:
+    """Return the names of the lists to take results from."""
+    live = {info.name for info in snapshot.lists}
+
+    def named(name: str) -> set[str]:
+        if name in live:
+            return {name}
+        return live if name in EVERY_LIST else live & {_OPENSANCTIONS_NAMES.get(name, "")}
+
+    for name in (dataset, *options.include_dataset):
+        if not named(name):
+            known = ", ".join([EVERY_LIST[0], *sorted(live)])
+            raise HTTPException(404, f"no dataset is called {name!r}; choose from {known}")
+    # Clients add to one list by including more, and narrow the whole by including some.
+    narrowed = options.include_dataset and dataset not in live and dataset in EVERY_LIST
+    chosen = set[str]().union(
+        *map(named, options.include_dataset), () if narrowed else named(dataset)
+    )
+    chosen.difference_update(*map(named, options.exclude_dataset))
+    if since := options.changed_since:
+        since = since if since.tzinfo else since.replace(tzinfo=UTC)
+        chosen -= {info.name for info in snapshot.lists if info.changed_at < since}
+    return chosen

@@ -1,0 +1,166 @@
+"""`/match`, `/catalog`, `/algorithms` and `/entities`."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Body, Depends, HTTPException, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel
+
+from ...engine.onboarding import Finding
+from ...engine.onboarding.findings import find_entity
+from ...index.watchlist import Snapshot
+from ...schemas.matches import Decision
+from ..access import Serving, holder_of
+from ..routes.status import list_status
+from ..service import Screening
+from .entities import Directory, YenteEntity, YenteResult, qualified_id, schema_of
+from .filters import ALGORITHM, EVERY_LIST, MatchOptions, chosen_lists
+from .queries import MAX_QUERIES, MatchRequest, ReadQuery, read_query
+
+router = APIRouter(tags=["yente"], dependencies=[Depends(holder_of("screen"))])
+
+_EXAMPLE = {"schema": "Company", "properties": {"name": ["NRB"], "country": ["se"]}}
+
+
+class Total(BaseModel):
+    """How many results reach the threshold, before `limit` applies."""
+
+    value: int
+    relation: Literal["eq"] = "eq"
+
+
+class QueryResponse(BaseModel):
+    """The results of one query. The last three fields are its event's, before any filter."""
+
+    status: int = 200
+    total: Total
+    query: dict[str, Any]
+    results: list[YenteResult]
+    event_id: str
+    decision: Decision
+    warnings: list[str]
+
+
+class MatchResponse(BaseModel):
+    """The results under the keys of their queries."""
+
+    limit: int
+    responses: dict[str, QueryResponse]
+
+
+def _directory(request: Request, snapshot: Snapshot) -> Directory:
+    directory: Directory | None = getattr(request.app.state, "directory", None)
+    if directory is None or directory.version != snapshot.version:
+        directory = request.app.state.directory = Directory(snapshot)
+    return directory
+
+
+@router.post("/match/{dataset}", summary="Match parties, as yente does")
+async def match(
+    service: Serving,
+    request: Request,
+    response: Response,
+    dataset: str,
+    options: Annotated[MatchOptions, Query()],
+    body: Annotated[MatchRequest, Body(examples=[{"queries": {"q": _EXAMPLE}}])],
+) -> MatchResponse:
+    """The dataset is `default` or a list's name. Nothing is kept or queued for review."""
+    screener = service.loaded or await run_in_threadpool(service.screener)
+    chosen_lists(dataset, options, screener.snapshot)
+    if options.algorithm not in ("best", ALGORITHM):
+        raise HTTPException(400, f"the algorithm must be best or {ALGORITHM}")
+    if body.config:
+        raise HTTPException(400, f"the algorithm {ALGORITHM} has no config keys")
+    if not 0 < len(body.queries) <= MAX_QUERIES:
+        raise HTTPException(400, f"send from 1 to {MAX_QUERIES} queries")
+    queries = {key: read_query(key, query) for key, query in body.queries.items()}
+    least = min(options.threshold, options.cutoff)
+    job = Screening([query.record for query in queries.values()], least, remember=False)
+    findings = await service.screenings.submit(job, len(queries))
+    snapshot = findings[0].snapshot
+    lists, directory = chosen_lists(dataset, options, snapshot), _directory(request, snapshot)
+    response.headers["x-batch-size"] = str(len(queries))
+    responses = {
+        key: _respond(key, query, finding, options, lists, directory)
+        for (key, query), finding in zip(queries.items(), findings, strict=True)
+    }
+    return MatchResponse(limit=options.limit, responses=responses)
+
+
+def _respond(
+    key: str,
+    query: ReadQuery,
+    finding: Finding,
+    options: MatchOptions,
+    lists: set[str],
+    directory: Directory,
+) -> QueryResponse:
+    event = finding.event
+    # yente's clients take an empty result for clear, and have no other way to hear of doubt.
+    if event.decision != "clear" and not finding.hits and query.record.name:
+        raise HTTPException(400, f"query {key}: {'; '.join(event.warnings)}")
+    results = [
+        directory.result(entity, found, options.threshold)
+        for found in event.matches
+        if found.list in lists
+        and found.score >= min(options.threshold, options.cutoff)
+        and (entity := find_entity(finding.snapshot, found.list, found.entity_id))
+        and schema_of(entity) not in options.exclude_schema
+        and {directory.id_of(entity), qualified_id(entity)}.isdisjoint(options.exclude_entity_ids)
+    ]
+    return QueryResponse(
+        total=Total(value=sum(result.match for result in results)),
+        query=query.echo,
+        results=results[: options.limit],
+        event_id=event.event_id,
+        decision=event.decision,
+        warnings=event.warnings,
+    )
+
+
+@router.get("/entities/{entity_id:path}", summary="Read a list entry")
+def read_entity(service: Serving, request: Request, entity_id: str) -> YenteEntity:
+    """`LIST:ID` always works; the id alone does if no other live list has it."""
+    directory = _directory(request, service.screener().snapshot)
+    if entity := directory.get(entity_id):
+        return directory.entity(entity)
+    raise HTTPException(404, "no such entity; write an id that two lists share as LIST:ID")
+
+
+@router.get("/catalog", summary="List the datasets")
+def catalog(service: Serving) -> dict[str, Any]:
+    """Each list is a dataset, and `default` is all of them."""
+    snapshot, settings = service.screener().snapshot, service.screening_settings
+    stale = {i.name: list_status(i.name, i, None, settings).stale for i in snapshot.lists}
+
+    def dataset(name: str, version: str, size: int, is_stale: bool) -> dict[str, Any]:
+        versions = {"version": version, "index_version": version, "index_current": not is_stale}
+        return {"name": name, "title": name, "entity_count": size, "load": True, **versions}
+
+    datasets = [
+        dataset(info.name, info.digest[:32], info.entities, stale[info.name])
+        | {"updated_at": info.changed_at, "last_export": info.checked_at}
+        for info in snapshot.lists
+    ]
+    if EVERY_LIST[0] not in stale:
+        every = dataset(
+            EVERY_LIST[0], snapshot.version, len(snapshot.entities), any(stale.values())
+        )
+        datasets.append(every | {"children": list(stale)})
+    return {
+        "datasets": datasets,
+        "current": [one["name"] for one in datasets if one["index_current"]],
+        "outdated": [one["name"] for one in datasets if not one["index_current"]],
+        "index_stale": any(stale.values()),
+    }
+
+
+@router.get("/algorithms", summary="List the algorithms")
+async def algorithms() -> dict[str, Any]:
+    """There is one."""
+    description = "Names word by word, acronyms letter by letter, and identifiers."
+    return {
+        "algorithms": [{"name": ALGORITHM, "description": description}],
+        "default": ALGORITHM,
+        "best": ALGORITHM,
+    }
