@@ -17,11 +17,11 @@ _PART_LETTERS = range(3, 7)
 
 
 class ShortForm(NamedTuple):
-    """The letters of some of a name's words, and how many of its core words that leaves out."""
+    """The letters of some of a name's words. A part leaves some core words out."""
 
     letters: str
     words: Sequence[int]
-    left_out: int
+    is_part: bool
     has_legal_form: bool
 
 
@@ -35,12 +35,12 @@ def short_forms(name: Name) -> list[ShortForm]:
     letters = "".join(texts)
     fits = 2 <= len(letters) <= MAX_SHORT_LETTERS and not letters.isdigit()
     if fits and sum(len(text) > 1 for text in texts) <= _MOST_SHORT_WORDS:
-        forms.append(ShortForm(letters, kept, 0, bool(name.forms)))
+        forms.append(ShortForm(letters, kept, False, bool(name.forms)))
     core = [at for at in kept if name.words[at].role == CORE]
     if 1 < len(core) <= _MOST_SHORT_WORDS + 1:
         odd = [at for at in core if name.words[at].text not in COMMON_WORDS]
         if len(odd) == 1 and len(text := name.words[odd[0]].text) in _PART_LETTERS:
-            forms.append(ShortForm(text, odd, len(core) - 1, bool(name.forms)))
+            forms.append(ShortForm(text, odd, True, bool(name.forms)))
     return forms
 
 
@@ -50,7 +50,7 @@ def pack_short(form: ShortForm, countries: int, aligner: Aligner) -> bytes:
     odds = (
         ACRONYMS.same_legal_form * form.has_legal_form
         - aligner.chance_log_probability(letters)
-        - ACRONYMS.extra_word * form.left_out
+        - ACRONYMS.part_of_name * form.is_part
         - ACRONYMS.per_letter_past_four * max(0, len(letters) - 4)
     )
     bits = sum(map(LETTER_BITS.__getitem__, set(letters)))
@@ -95,5 +95,7 @@ def is_bare_acronym(name: Name) -> bool:
     if len(texts) > 1 and any(len(text) > 1 for text in texts):
         return False
     letters = "".join(texts)
+    if not letters.isalpha():
+        return False
     vowels = sum(map(letters.count, "AEIOUY"))
     return len(letters) <= 5 or (len(letters) <= 8 and 4 * vowels < len(letters))

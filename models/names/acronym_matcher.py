@@ -118,6 +118,7 @@ class AcronymMatcher:
         # Ten times the entries give ten times the chance hits, so they need ten times the odds.
         self._prior = ACRONYMS.prior - math.log(max(list_size, ACRONYMS.least_list_size))
         self._listed = side = _Side(names, table, countries, aligner)
+        side.forms.shorts["odds"] += ACRONYMS.listed_short
         firsts = np.array([LETTER_BITS[form.letters[0]] for _, form in side.shorts], np.int64)
         self._shorts_by_initial = _by_initial(firsts)
         self._longs_by_initial = _by_initial(side.forms.longs["initials"])
@@ -180,7 +181,8 @@ class AcronymMatcher:
             legal = _legal_form_odds(*names)
             # The search allowed the bonus to every short form that has a legal form.
             shortfall = ACRONYMS.same_legal_form - legal if form.has_legal_form else 0
-            if spare >= shortfall and not repeats_word(form, *names):
+            loose_part = form.is_part and likelihood < ACRONYMS.least_likelihood_of_part
+            if spare >= shortfall and not loose_part and not repeats_word(form, *names):
                 pairs.append(_Pair(short, form, long, likelihood, self._prior + odds - shortfall))
         if not pairs:
             return []
@@ -198,13 +200,9 @@ class AcronymMatcher:
         for (short, form, long, cheap, odds), own in zip(pairs, texts, strict=True):
             best, wording = max((next(likelihoods), wording) for wording in range(len(own)))
             if best > -math.inf:
-                DEBUG.append((query_is_short, short, long, cheap, best, odds, form))
                 gain = min(ACRONYMS.clsl_share * (best - cheap), ACRONYMS.clsl_most_gain)
                 query, listed = (short, long) if query_is_short else (long, short)
                 letters_at = (form, scored, rows[own[wording]], wording)
                 score = _score(odds + cheap + gain)
                 hits.append(AcronymHit(query, listed, score, query_is_short, *letters_at))
         return hits
-
-
-DEBUG = __import__("collections").deque(maxlen=0)

@@ -1,12 +1,13 @@
-"""A cheap model of how acronyms are made, which picks the pairs that CLSL then weighs."""
+"""Pick the pairs of short and long form that are worth CLSL's time."""
 
 import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .acronym_styles import style_likelihood
 from .compiling import entry, inner
-from .layout import CORE, LEGAL, Floats, Ints, NameTable, Records
+from .layout import CORE, Floats, Ints, NameTable, Records
 from .similarity import count_bits
 from .weights import PRUNING
 
@@ -40,61 +41,11 @@ def describe_longs(table: NameTable, longs: Records) -> None:
         name = table.names[long["name"]]
         for word in table.words[name["start"] : name["start"] + name["size"]]:
             long["initials"] |= 1 << symbol(word["text"][0])
-            if word["role"] == CORE:
+            if word["role"] == CORE and word["size"] > 1:
                 long["core_initials"] |= 1 << symbol(word["text"][0])
             long["size"] += word["size"] + 1
             for at in range(word["size"]):
                 long["letters"] |= 1 << symbol(word["text"][at])
-
-
-@inner
-def style_likelihood(short: Any, words: Records, style: Floats, paths: Floats) -> float:
-    """Sum over the ways in which words, each skipped or begun at its initial, give `short`."""
-    share, skip_first, skip, skip_tail = style[0], style[1], style[2], style[3]
-    skip_again, use_linking, use_legal, use_company = style[4], style[5], style[6], style[7]
-    second, further, jump = style[8], style[9], style[10]
-    text, size = short["text"], int(short["size"])
-    # By the number of letters given so far: after a word that was used, or skipped;
-    # and within a word, just after a chosen letter, or anywhere after one.
-    used, skipped, adjacent, begun = 0, 1, 2, 3
-    for given in range(size + 1):
-        paths[used, given] = paths[skipped, given] = 0
-    paths[used, 0] = share
-    for word in words:
-        is_core = word["role"] == CORE
-        is_company = word["role"] == LEGAL and word["text"][0] == 67 and word["text"][1] == 79
-        use = use_company if is_company else use_legal if word["role"] == LEGAL else use_linking
-        opens = False
-        for given in range(size + 1):
-            fresh, again = paths[used, given], paths[skipped, given]
-            if is_core:
-                leave = skip_first if given == 0 else skip_tail if given == size else skip
-                entering = fresh * (1 - leave) + again * (1 - skip_again)
-                paths[used, given], paths[skipped, given] = 0, fresh * leave + again * skip_again
-            else:
-                # A legal form that opens a name seldom enters its acronym.
-                entering = (fresh + again) * (use if given else use * use)
-                stay = 1 - use if given else 1.0
-                paths[used, given], paths[skipped, given] = fresh * stay, again * stay
-            if given < size:
-                start = entering if text[given] == word["text"][0] else 0.0
-                paths[adjacent, given + 1], paths[begun, given + 1] = start, 0
-                opens = opens or start > 0
-        if not opens:
-            continue
-        # "Company" gives CO as readily as C.
-        onward = max(second, 0.35) if is_company or word["number"] else second
-        for at in range(1, int(word["size"])):
-            for given in range(size, 0, -1):
-                here = paths[adjacent, given]
-                if given < size:
-                    fits = text[given] == word["text"][at]
-                    paths[adjacent, given + 1] = (here * onward + paths[begun, given] * jump) * fits
-                paths[begun, given] += here * (1 - onward)
-            paths[adjacent, 1], onward = 0, further
-        for given in range(1, size + 1):
-            paths[used, given] += paths[adjacent, given] + paths[begun, given]
-    return paths[used, size] + paths[skipped, size]
 
 
 @inner

@@ -12,6 +12,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _SOURCES = (
     "acronym_search",
+    "acronym_styles",
     "compiling",
     "layout",
     "measures",

@@ -52,7 +52,7 @@ def _field_effects(customer: Customer, entity: Entity, effects: FieldEffects) ->
         else:
             given, listed = ", ".join(customer.countries[:5]), ", ".join(entity.countries[:5])
             yield "country", effects.other_country, f"{given}, but listed with {listed}"
-    if customer.birth_dates and entity.birth_dates and effects is FIELDS:
+    if customer.birth_dates and entity.birth_dates:
         agreement, given, listed = best_agreement(customer.birth_dates, entity.birth_dates)
         detail = _DATE_DETAILS[agreement].format(given, listed)
         yield "birth_date", getattr(effects, agreement), detail
@@ -100,18 +100,25 @@ def name_effects(
     if listed.weak:
         cost = SCORES.weak_acronym if method == "acronym" else SCORES.weak_alias
         effects.append(("weak_alias", -cost, "the list marks this name as a weak alias"))
+    craft = entity.type in ("vessel", "aircraft") and entity.type == customer.record.type
     bare = method == "acronym" or (
-        entity.type != "person" and (is_bare_acronym(query) or is_bare_acronym(listed.name))
+        entity.type != "person"
+        and not craft
+        and (is_bare_acronym(query) or is_bare_acronym(listed.name))
     )
     under_match = lines.match - _STEP
     if bare and (excess := total(effects) - min(SCORES.bare_acronym, under_match)) > 0:
         effects.append(("acronym", -excess, "an acronym alone is weaker evidence than a name"))
-    table = ACRONYM_FIELDS if method == "acronym" else FIELDS
+    table = ACRONYM_FIELDS if bare else FIELDS
     supportable = score >= SCORES.least_supported
-    effects += [e for e in _field_effects(customer, entity, table) if supportable or e[1] < 0]
+    for effect in _field_effects(customer, entity, table):
+        # The search for acronyms makes no allowance for a birth date, which few of them have.
+        unfit = not supportable or (method == "acronym" and effect[0] == "birth_date")
+        if effect[1] < 0 or not unfit:
+            effects.append(effect)
     if identifier and supportable:
-        effect = table.identifier if identifier.distinctive else table.short_identifier
-        effects.append(("identifier", effect, _identifier_detail(identifier)))
+        gain = table.identifier if identifier.distinctive else table.short_identifier
+        effects.append(("identifier", gain, _identifier_detail(identifier)))
     floor, cap = (0.0, "no score is under 0"), (1.0, "no score is over 1")
     if method == "exact" and not listed.weak:
         floor = (lines.review, "a name exactly as listed is always an alert")

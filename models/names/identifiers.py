@@ -67,5 +67,8 @@ class IdentifierIndex:
             plain = _plain(given.value)
             for entity, listed in self._listed.get(plain.lstrip("0"), ()):
                 if entity not in hits or not hits[entity].distinctive:
-                    hits[entity] = IdentifierHit(given.value, listed, is_distinctive(plain))
+                    # Words such as NOT KNOWN can have the shape of a bank code.
+                    is_prose = plain.isalpha() and " " in listed.value
+                    distinctive = is_distinctive(plain) and not is_prose
+                    hits[entity] = IdentifierHit(given.value, listed, distinctive)
         return hits

@@ -19,11 +19,12 @@ from .layout import Ints, NameTable
 from .parsing import Name, read_name
 from .rarity import Rarity
 from .sketches import hash_keys, read_sketches
-from .weights import FIELDS, SCORES
+from .weights import ACRONYM_FIELDS, FIELDS, SCORES
 from .word_matcher import WordMatcher
 
 _HAS_ACRONYMS = ("organization", None)
 _ROUNDING = 1e-4
+_MOST_SUPPORT = ACRONYM_FIELDS.same_country + FIELDS.same_birth_date
 
 
 class Policy(NamedTuple):
@@ -136,7 +137,7 @@ class Matcher:
 
     def _similar(self, table: NameTable, least: float) -> Iterator[tuple[int, int, float]]:
         """Yield the pairs that country and birth date could lift to `least`."""
-        liftable = max(least - FIELDS.same_country - FIELDS.same_birth_date, SCORES.least_supported)
+        liftable = max(least - _MOST_SUPPORT, SCORES.least_supported)
         return self._words.similar(table, min(least, liftable), self._reach)
 
     def _search(

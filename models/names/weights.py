@@ -88,7 +88,7 @@ class _Scores(NamedTuple):
     inexact: float = 0.02  # cost of any difference at all
     other_legal_form: float = 0.02  # cost
     weak_alias: float = 0.2  # cost
-    weak_acronym: float = 0.03  # cost, where the weak alias is one side of an acronym
+    weak_acronym: float = 0.01  # cost, where the weak alias is one side of an acronym
     bare_acronym: float = 0.85  # at most
     identifier: float = 0.93  # for a distinctive one alone
     least_supported: float = 0.55  # other fields add nothing to a name under this
@@ -97,14 +97,19 @@ class _Scores(NamedTuple):
 class _Acronyms(NamedTuple):
     """The log odds of a match: log P(letters | long form) - log P(letters by chance) + these."""
 
-    prior: float = -1.3  # and less the log of the number of listed organisations
+    prior: float = -1.0  # and less the log of the number of listed organisations
     least_list_size: int = 200
-    same_legal_form: float = 2.0  # AO SRZ and JSC Saratov Radio Works
-    other_legal_form: float = 1.0  # cost, if only the short name has that form
-    extra_word: float = 3.5  # cost of each word beside the acronym
-    per_letter_past_four: float = 1.1  # cost: real words share beginnings more than chance says
-    clsl_share: float = 0.8  # of the likelihood; the styles below give the rest
-    clsl_most_gain: float = 1.5  # over the styles, so that they can rule a pair out
+    same_legal_form: float = 2.5  # AO SRZ and JSC Saratov Radio Works
+    other_legal_form: float = 1.5  # cost, if only the short name has that form
+    listed_short: float = 0.8  # the list has fewer short forms than long ones to hit by chance
+    part_of_name: float = 2.5  # cost, if the name has other words: IRISL Marine Services
+    least_likelihood_of_part: float = -3.5  # such a part must be little more than initials
+    per_letter_past_four: float = 1.25  # cost: real words share beginnings more than chance says
+    clsl_share: float = 0.3  # of the likelihood; the styles below give the rest
+    clsl_most_gain: float = 1.0  # over the styles, so that they can rule a pair out
+    company_as_co: float = 0.35  # the least chance of going on from the C of COMPANY
+    whole_number: float = 0.9  # the chance of going on to a number's next digit
+    lone_letter: float = 0.5  # the chance of taking a word of one letter
     even_score: float = 0.7  # the score at even odds
     per_nat: float = 0.03
 
@@ -140,11 +145,12 @@ RARITY = _Rarity()
 WORDS = _Words()
 NAME_COSTS = NameCosts()
 FIELDS = FieldEffects()
-ACRONYM_FIELDS = FieldEffects(same_country=0.075, other_country=-0.17)
+ACRONYM_FIELDS = FieldEffects(same_country=0.065, other_country=-0.18)
 SCORES = _Scores()
 ACRONYMS = _Acronyms()
+# Mostly initials, as in KKBC; and mostly syllables, as in MOSOBLBANK.
 STYLES = (
-    Style(0.8, 0.06, 0.06, 0.12, 0.5, 0.12, 0.05, 0.5, 0.04, 0.3, 0.008),  # initials: KKBC
-    Style(0.2, 0.12, 0.2, 0.3, 0.55, 0.1, 0.05, 0.3, 0.7, 0.6, 0.015),  # syllables: MOSOBLBANK
+    Style(0.77, 0.07, 0.065, 0.15, 0.55, 0.14, 0.05, 0.5, 0.04, 0.25, 0.009),
+    Style(0.23, 0.13, 0.2, 0.33, 0.5, 0.08, 0.05, 0.35, 0.72, 0.55, 0.014),
 )
 PRUNING = _Pruning()

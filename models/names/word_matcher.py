@@ -62,7 +62,7 @@ class WordMatcher:
 
     def measure(self, queries: NameTable, reach: float) -> tuple[Ints, Floats]:
         """Return rows of query and listed name, and what their comparison measured."""
-        room = 256 + 32 * len(queries.names)
+        room = 256 + (32 if reach < np.inf else 2048) * len(queries.names)
         while True:
             pairs, measures = np.empty((room, 2), np.int64), np.empty((room, MEASURES), np.float32)
             found = search_words(self._index, queries, *self._scratch(), reach, pairs, measures)

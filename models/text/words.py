@@ -10,6 +10,9 @@ Token = tuple[str, int, int]
 """A word, and its start and end as code-point offsets into the original text."""
 
 _APOSTROPHES = "'`´‘’ʹʻʼʽʾʿˈ′"
+# Arabic and Hebrew letters that anyascii drops, although a Latin spelling has a vowel there.
+_VOWEL_CARRIERS = "اأإآٱعאע"
+_ARABIC_ARTICLE = "ال"
 _ASCII_WORD = re.compile(r"[A-Z0-9]+(?:['`]+[A-Z0-9]+)*|&")
 _SYLLABLE_SCRIPTS = ("CJK", "HANGUL SYLLABLE")
 # Stand-ins for "this character ends a word" and "this character is a word by itself".
@@ -23,7 +26,7 @@ def _romanise(character: str) -> str:
     invisible = kind == "Cf" or "FILLER" in name or (kind == "Cc" and not character.isspace())
     if invisible or character in _APOSTROPHES:
         return ""
-    plain = anyascii(character).upper()
+    plain = "A" if character in _VOWEL_CARRIERS else anyascii(character).upper()
     if plain == "&":
         return _ALONE + plain
     if kind[0] not in "LNM" and "LATIN" not in name:
@@ -55,7 +58,19 @@ def split_words(text: str) -> list[Token]:
             word, end = word + piece, offset + 1
         elif word and character.isalpha():
             end = offset + 1
-    return [*tokens, (word, start, end)] if word else tokens
+    if word:
+        tokens.append((word, start, end))
+    if _ARABIC_ARTICLE in text:
+        return [part for token in tokens for part in _without_article(text, token)]
+    return tokens
+
+
+def _without_article(text: str, token: Token) -> list[Token]:
+    """Arabic joins its article to the word, where Latin spellings mostly set it apart."""
+    word, start, end = token
+    if text.startswith(_ARABIC_ARTICLE, start) and min(len(word), end - start) > 4:
+        return [(word[:2], start, start + 2), (word[2:], start + 2, end)]
+    return [token]
 
 
 def join_dotted(text: str, tokens: list[Token]) -> list[Token]:
