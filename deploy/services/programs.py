@@ -31,6 +31,8 @@ class Package:
     """Says whether a copy of the program is new enough."""
     relocatable: bool = False
     """Debian's package works when merely unpacked, which needs no root."""
+    debian_parts: tuple[str, ...] = ()
+    """Packages that its links point into, which must be unpacked beside it."""
 
 
 def say(message: str) -> None:
@@ -136,7 +138,7 @@ def _unpacked_from_debian(package: Package, prefix: Path) -> None:
     (prefix / "bin").mkdir(parents=True)
     plan = run(["apt-get", "install", "--simulate", "--no-install-recommends", package.debian])
     missing = re.findall(r"^Inst (\S+)", plan, re.MULTILINE)
-    run(["apt-get", "download", package.debian, *missing], cwd=prefix)
+    run(["apt-get", "download", *{package.debian, *package.debian_parts, *missing}], cwd=prefix)
     for archive in prefix.glob("*.deb"):
         run(["dpkg", "--extract", archive, prefix])
     libraries = shlex.quote(":".join(map(str, prefix.glob("usr/lib/*-linux-*"))))

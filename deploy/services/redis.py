@@ -13,7 +13,14 @@ def _is_redis_7(program: Path) -> bool:
     return bool(version and int(version[1]) >= 7)
 
 
-_REDIS = Package("redis-server", "redis-server", "redis-server", _is_redis_7, relocatable=True)
+_REDIS = Package(
+    "redis-server",
+    "redis-server",
+    "redis-server",
+    _is_redis_7,
+    relocatable=True,
+    debian_parts=("redis-tools",),
+)
 
 
 class RedisServer(Server):

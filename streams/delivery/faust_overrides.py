@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 import aiokafka
 import faust
 from aiokafka import TopicPartition
-from aiokafka.errors import CommitFailedError, IllegalStateError
+from aiokafka.errors import CommitFailedError, IllegalStateError, KafkaError
 from faust.tables.manager import TableManager
 from faust.transport.drivers import aiokafka as driver
 
@@ -121,7 +121,8 @@ class BatchConsumer(driver.Consumer):
 
     async def next_batch(self) -> list[Record]:
         """Return the next records, or none after a short wait. Call `finish` on them."""
-        await self.has_joined.wait()
+        while not self.has_joined.is_set():
+            await self.has_joined.wait()
         rebalances = self._rebalances
         if (ledger := self.ledger) is None:
             with suppress(IllegalStateError):  # Another rebalance has begun.
@@ -163,7 +164,7 @@ class BatchConsumer(driver.Consumer):
         self._rebalances += 1
         with suppress(TimeoutError):
             await asyncio.wait_for(self._between_batches.wait(), patience)
-        with suppress(TimeoutError):
+        with suppress(TimeoutError, KafkaError):  # The next owner then repeats a little more.
             await asyncio.wait_for(self.commit(), _HANDOVER_SECONDS)
         self.ledger = None
 

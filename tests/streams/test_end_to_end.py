@@ -2,6 +2,8 @@
 
 import json
 from importlib.resources import files
+from itertools import islice, product
+from string import ascii_uppercase
 
 import pytest
 import redis
@@ -91,6 +93,27 @@ def test_both_topics_a_bad_record_and_a_list_change(kafka, redis_url, start_work
     assert worker.stop() == 0
     assert "brumvale" not in (worker.log + exposed).lower()
     assert all(json.loads(line)["level"] for line in worker.log.splitlines())
+
+
+def test_hostile_inputs_get_defined_results(kafka, start_worker):
+    load(LISTED)
+    disguised = ["Nor\u200bvale Riv\u200der Bank", "Nоrvаlе Rivеr Bаnk", "Norvale River\x00Bank"]
+    names = [{"id": 7, "name": name} for name in [*disguised, "\u200b", "(" * 1000]]
+    customers = kafka.send(kafka.topics.customer_records, names)
+    acronyms = ("".join(letters) for letters in product(ascii_uppercase, repeat=4))
+    many = " ".join(f"the {acronym}" for acronym in islice(acronyms, 12_000))
+    texts = [many, "(" * 1_000_000, "x" * 1_000_001]
+    documents = kafka.send(kafka.topics.documents, [{"id": "d", "text": text} for text in texts])
+    start_worker()
+    events = kafka.wait_for(customers)
+    assert {event["id"] for event in events} == {"7"}
+    assert all(event["matches"][0]["entity_id"] == "demo-1" for event in events[:3])
+    assert all(event["decision"] == "review" and event["warnings"] for event in events[3:])
+    crowded, brackets, too_long = kafka.wait_for(documents)
+    assert crowded["warnings"][-1].startswith("truncated:")
+    assert (len(crowded["expansions"]) > 1000, brackets["expansions"]) == (True, [])
+    assert too_long["detail"] == "text: is over the limit of 1000000 bytes"
+    assert too_long["truncated"]
 
 
 def test_list_swaps_under_load_and_a_corrupt_list(kafka, redis_url, start_worker, monkeypatch):

@@ -1,0 +1,1 @@
+"""Long runs behind docs/guarantees.md: delivery under faults, a backlog, and hostile inputs."""

@@ -1,0 +1,114 @@
+"""A private Kafka, Redis and workers, with a process manager that restarts what ends."""
+
+import asyncio
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Generator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+
+from acrostream.index.store import open_store
+from acrostream.index.watchlist import Watchlist
+from acrostream.schemas import Entity
+from acrostream.schemas.settings.kafka import KafkaSettings
+from acrostream.streams.kafka import Topics, create_topics
+from deploy.services import KafkaServer, RedisServer, free_port
+
+PARTITIONS = 4
+_PATIENCE_SECONDS = 900
+_SETTINGS = {"profile": "fast", "device": "cpu", "store_timeout": "2"}
+
+
+class Worker:
+    """One slot of the process manager."""
+
+    def __init__(self, log: Path) -> None:
+        self._log = log
+        self._port = free_port()
+        self.process = self.start()
+
+    def start(self) -> subprocess.Popen[bytes]:
+        """Start a process in this slot."""
+        variables = {"ACROSTREAM_METRICS_PORT": str(self._port), "OMP_NUM_THREADS": "1"}
+        with self._log.open("ab") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "benchmarks.faults.worker"],
+                cwd=Path(__file__).parents[2],
+                env=os.environ | variables,
+                stderr=log,
+            )
+        return self.process
+
+    def is_ready(self) -> bool:
+        """Ask /readyz."""
+        try:
+            return httpx.get(f"http://127.0.0.1:{self._port}/readyz", trust_env=False).is_success
+        except httpx.TransportError:
+            return False
+
+
+class Stack:
+    """What the faults act on."""
+
+    def __init__(self, folder: Path, entities: Sequence[Entity]) -> None:
+        self.folder = folder
+        self.entities = entities
+        self.kafka = KafkaServer(folder / "kafka")
+        self.redis = RedisServer(folder / "redis", persistent=True)
+        self.workers: list[Worker] = []
+        self.restarts = 0
+        for name in [name for name in os.environ if name.startswith("ACROSTREAM_")]:
+            del os.environ[name]
+        settings = {**_SETTINGS, "kafka": self.kafka.address, "store": self.redis.url}
+        os.environ.update({f"ACROSTREAM_{name.upper()}": v for name, v in settings.items()})
+        self.topics = Topics.load()
+
+    def load_list(self, extra: Sequence[Entity] = ()) -> None:
+        """Make the entities live."""
+        with open_store() as store:
+            Watchlist(store).load([*self.entities, *extra])
+
+    def add_worker(self) -> Worker:
+        """Start one more worker."""
+        self.workers.append(Worker(self.folder / f"worker-{len(self.workers)}.log"))
+        return self.workers[-1]
+
+    def wait(self, condition: Callable[[], object], what: str) -> None:
+        """Wait for a condition, restarting workers that have ended."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not condition():
+            if time.monotonic() > deadline:
+                logs = [log.read_text()[-2000:] for log in self.folder.glob("worker-*.log")]
+                raise SystemExit("\n".join([*logs, f"gave up waiting for {what}"]))
+            for worker in self.workers:
+                if worker.process.poll() is not None:
+                    worker.start()
+                    self.restarts += 1
+            time.sleep(0.2)
+
+    def wait_until_ready(self) -> None:
+        """Wait for every worker."""
+        self.wait(lambda: all(worker.is_ready() for worker in self.workers), "the workers")
+
+
+@contextmanager
+def running_stack(entities: Sequence[Entity]) -> Generator[Stack]:
+    """Start the servers, with topics and a list but no worker, and point the settings at them."""
+    with tempfile.TemporaryDirectory(prefix="acrostream-faults-") as folder:
+        stack = Stack(Path(folder), entities)
+        with stack.kafka, stack.redis:
+            try:
+                asyncio.run(
+                    create_topics(KafkaSettings.load(), stack.topics, partitions=PARTITIONS)
+                )
+                stack.load_list()
+                yield stack
+            finally:
+                for worker in stack.workers:
+                    worker.process.kill()
+                    worker.process.wait()

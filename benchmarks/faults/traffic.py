@@ -1,0 +1,135 @@
+"""Inputs and the account of their outcomes, through librdkafka, which workers do not use."""
+
+import argparse
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from importlib.resources import files
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import orjson
+from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaError, Producer, TopicPartition
+
+from acrostream.index.files import Row, read_json_rows
+from acrostream.index.lists import read_list
+from acrostream.schemas import Entity
+from acrostream.streams.kafka.topics import consumer_group
+
+from .stack import PARTITIONS, Stack
+
+Origin = tuple[str, int, int]
+
+_DATA_FILES = {
+    "watchlist": "screening/watchlist.jsonl.gz",
+    "customers": "screening/queries.dev.jsonl.gz",
+    "documents": "documents/in/ab3p.dev.jsonl.gz",
+}
+
+
+def add_data_option(parser: argparse.ArgumentParser) -> None:
+    """Offer real data in place of the samples."""
+    parser.add_argument(
+        "--data", type=Path, help="The benchmark folder. By default the bundled samples are used."
+    )
+
+
+def _file(data: Path | None, name: str) -> Path:
+    sample = files("acrostream.cli") / "samples" / f"{name}.jsonl"
+    return data / _DATA_FILES[name] if data else Path(str(sample))
+
+
+def listed(data: Path | None) -> list[Entity]:
+    """Read the watchlist."""
+    return read_list(_file(data, "watchlist"))
+
+
+def endless(data: Path | None, name: str) -> Iterator[dict[str, Any]]:
+    """Go round the customers or the documents, with a new id each time."""
+    rows = [row.fields for row in read_json_rows(_file(data, name)) if isinstance(row, Row)]
+    return ({**row, "id": f"{name}-{number}"} for number, row in enumerate(cycle(rows)))
+
+
+class Traffic:
+    """Remembers every input that the broker acknowledged."""
+
+    def __init__(self, stack: Stack) -> None:
+        self._stack = stack
+        self.config: dict[str, Any] = {"bootstrap.servers": stack.kafka.address, "log_level": 0}
+        patient = {"enable.idempotence": True, "message.timeout.ms": 0}
+        self._producer = Producer({**self.config, **patient, "reconnect.backoff.max.ms": 500})
+        self.sent: set[Origin] = set()
+        self._ends: dict[tuple[str, int], int] = {}
+
+    def send(self, topic: str, value: dict[str, Any] | bytes) -> None:
+        """Queue a row under its id, or bytes with no key."""
+        key = None if isinstance(value, bytes) else value["id"]
+        encoded = value if isinstance(value, bytes) else orjson.dumps(value)
+        while len(self._producer) > 50_000:
+            self._producer.poll(0.1)
+        self._producer.produce(topic, encoded, key, on_delivery=self._landed)
+
+    def _landed(self, error: KafkaError | None, message: Any) -> None:
+        if error:
+            raise SystemExit(f"the broker refused an input: {error}")
+        self.sent.add((message.topic(), message.partition(), message.offset()))
+        self._ends[message.topic(), message.partition()] = message.offset() + 1
+
+    def flush(self) -> None:
+        """Wait for the broker's acknowledgements."""
+        self._stack.wait(lambda: self._producer.flush(0.1) == 0, "the inputs to be written")
+
+    def uncommitted(self) -> int:
+        """Count the acknowledged inputs that the workers' commits have yet to pass."""
+        behind = 0
+        for role in ("screening", "expansion"):
+            topic = self._stack.topics.of_role(role)[0]
+            consumer = self._consumer(consumer_group(role))
+            partitions = [TopicPartition(topic, number) for number in range(PARTITIONS)]
+            for partition in consumer.committed(partitions, timeout=300):
+                behind += self._ends.get((topic, partition.partition), 0) - max(0, partition.offset)
+            consumer.close()
+        return behind
+
+    def account(self) -> dict[str, Any]:
+        """Compare the inputs with all that the outcome topics hold."""
+        decisions: dict[Origin, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        ids_by_version: dict[tuple[Origin, int], set[str]] = defaultdict(set)
+        messages = 0
+        for outcome in self._outcomes():
+            if outcome["origin"] and outcome.get("trigger") != "list_change":
+                origin = tuple(outcome["origin"].values())
+                result = outcome.get("decision") or outcome.get("reason") or "expanded"
+                decisions[origin][outcome["event_id"]].add(result)
+                ids_by_version[origin, outcome.get("watchlist_activation", 0)].add(
+                    outcome["event_id"]
+                )
+                messages += 1
+        results = [result for by_id in decisions.values() for result in by_id.values()]
+        return {
+            "inputs": len(self.sent),
+            "lost": len(self.sent - decisions.keys()),
+            "repeats": messages - len(results),
+            "screened_again_on_a_newer_list": len(ids_by_version) - len(decisions),
+            "disagreements": sum(len(each) > 1 for each in [*results, *ids_by_version.values()]),
+            "outcomes": dict(Counter(min(result) for result in results)),
+        }
+
+    def _consumer(self, group: str) -> Consumer:
+        options = {"group.id": group, "enable.auto.commit": False, "enable.partition.eof": True}
+        return Consumer({**self.config, **options})
+
+    def _outcomes(self) -> Iterator[dict[str, Any]]:
+        topics = self._stack.topics
+        names = (topics.match_events, topics.expansion_events, topics.dead_letters)
+        unread = {(name, number) for name in names for number in range(PARTITIONS)}
+        consumer = self._consumer("account")
+        consumer.assign([TopicPartition(*partition, OFFSET_BEGINNING) for partition in unread])
+        while unread:
+            batch: list[Any] = consumer.consume(10_000, 0.5)
+            for message in batch:
+                if not message.error():
+                    yield orjson.loads(message.value())
+                elif message.error().name() == "_PARTITION_EOF":
+                    unread.discard((message.topic(), message.partition()))
+        consumer.close()
