@@ -21,7 +21,9 @@ demo: install
 test: install
 	$(BIN)/python -m pytest $(PYTEST_ARGS)
 
+# The type checker cannot follow an editable install's import hook, so it gets a link instead.
 lint: install
+	mkdir -p .venv/typing && ln -sfn ../.. .venv/typing/acrostream
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/basedpyright

@@ -7,6 +7,7 @@ import typer
 
 from ..index.files import RefusedRow
 from ..index.pair_files import PairRow, read_pairs
+from ..schemas.errors import InputError
 from .output import EXIT_ROWS_REFUSED, remark
 
 
@@ -19,12 +20,15 @@ class PairInput:
 
     def __iter__(self) -> Iterator[PairRow]:
         for path in self._paths:
+            row = None
             for row in read_pairs(path, remark):
                 if isinstance(row, RefusedRow):
                     self._refused += 1
                     remark(f"refused: {path}: {row}")
                 else:
                     yield row
+            if row is None:
+                raise InputError(f"{path} holds no pairs")
 
     def exit_if_rows_were_refused(self) -> None:
         """End a command whose work is otherwise done."""

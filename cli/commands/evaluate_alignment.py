@@ -45,7 +45,7 @@ def alignment(
         else:
             (cases.foreign if row.label == "foreign" else cases.random).append(row.pair)
     if not any(cases):
-        raise InputError(f"{source} holds no pairs")
+        raise InputError(f"{source} holds no pair that can be aligned")
     if not cases.positioned:
         remark("no row has positions, so the pairs that align in only one way stand as reference")
         derived = derive_cases(cases.unpositioned)

@@ -46,6 +46,7 @@ def test_pairs_from_a_spreadsheet(tmp_path):
         (["NRB", "Norvale", "--method", "magic"], 2),
         (["...", "Norvale"], 1),
         (["--pairs", "no-such-file"], 1),
+        (["--pairs", "-"], 1),
     ],
 )
 def test_failures_have_their_status(arguments, status):
