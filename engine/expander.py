@@ -2,24 +2,28 @@
 
 import threading
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
-from ..index.senses import CacheStats, MemoryStore, SenseIndex
+from ..index.corpora import Refusal, read_material
+from ..index.senses import CacheStats, MemoryStore
 from ..index.store import Store, open_store
-from ..models.expansion.confidence import confidences
+from ..index.watchlist import Snapshot, Watchlist
+from ..index.watchlist.sealing import CorruptError
 from ..models.expansion.extractors.aligned.letters import fit
-from ..models.expansion.mentions import find_mentions
-from ..models.expansion.senses import Choices, Question
-from ..models.expansion.short_forms import short_key
-from ..schemas.errors import InputError
+from ..schemas.errors import InputError, NoWatchlistError
 from ..schemas.events import Origin, content_hash, timestamp
 from ..schemas.expansions import Candidate, Expansion, ExpansionEvent
 from ..schemas.inputs import Document
-from .expansion.acronyms import Acronym, gather, keys_to_look_up
+from .expansion.acronyms import Acronym
+from .expansion.links import LinkFollower
+from .expansion.listed import Listed
 from .expansion.reading import Reading
+from .expansion.resolving import Resolver
 from .expansion.setup import Setup
+from .expansion.teaching import teach
 
 _MAX_CANDIDATES = 5
 
@@ -27,23 +31,56 @@ _MAX_CANDIDATES = 5
 class Expander:
     """Expands the acronyms of documents. Threads may share one; their batches take turns."""
 
-    def __init__(self, store: Store, **options: Any) -> None:
+    def __init__(self, store: Store, snapshot: Snapshot | None = None, **options: Any) -> None:
         self._store = store
-        self._setup = Setup(store, options)
-        self._index = self._setup.index
-        self._disambiguator = self._setup.disambiguator()
-        self.model_version = self._setup.version(self._disambiguator)
+        self._setup = setup = Setup(store, options)
+        self._index = setup.index
+        disambiguator = setup.disambiguator()
+        links = LinkFollower(setup.reader, setup.settings)
+        self._resolver = Resolver(setup.index, links, disambiguator, setup.languages.stop_words)
+        self.model_version = setup.version(disambiguator)
+        self._listed, self._activation = Listed(snapshot), 0
         self._lock = threading.Lock()
 
     @classmethod
-    def from_files(cls, *paths: str | Path, **options: Any) -> Self:
-        """Use just these corpora and glossaries, and store nothing."""
-        return cls(MemoryStore(), **options)
+    def from_files(
+        cls,
+        *paths: str | Path,
+        glossaries: Iterable[str | Path] = (),
+        watchlists: Iterable[str | Path] = (),
+        on_refusal: Callable[[str], None] | None = None,
+        **options: Any,
+    ) -> Self:
+        """Use just these files and folders, and store nothing.
+
+        Args:
+            paths: Corpora, and glossaries that their names or contents show to be such.
+            glossaries: Files to read as glossaries whatever they are called.
+            watchlists: List files, whose organisations become senses and hits.
+            on_refusal: Told of each row that cannot be read. Without it, one raises InputError.
+            options: The expansion settings in lower case, such as `profile="fast"`.
+        """
+        lists = list(watchlists)
+        expander = cls(MemoryStore(), Snapshot.from_files(lists) if lists else None, **options)
+
+        def refuse(refusal: Refusal) -> None:
+            if on_refusal is None:
+                raise InputError(str(refusal))
+            on_refusal(str(refusal))
+
+        files = [*map(read_material, paths), *(read_material(g, glossary=True) for g in glossaries)]
+        teach(expander._index, expander._setup.reader, chain(*files), refuse, replace=False)
+        return expander
 
     @classmethod
     def from_store(cls, url: str | Path | None = None, **options: Any) -> Self:
         """Use the expansion index and watchlist of a store; by default ACROSTREAM_STORE."""
-        return cls(open_store(url, namespace=options.pop("namespace", None)), **options)
+        store = open_store(url, namespace=options.pop("namespace", None))
+        try:
+            return cls(store, **options)
+        except BaseException:
+            store.close()
+            raise
 
     @property
     def cache_stats(self) -> CacheStats:
@@ -53,6 +90,12 @@ class Expander:
     def close(self) -> None:
         """Release the store."""
         self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def expand(
         self,
@@ -70,10 +113,12 @@ class Expander:
         if origins is not None and len(origins) != len(parsed):
             raise InputError(f"there are {len(parsed)} documents but {len(origins)} origins")
         with self._lock:
+            list_warnings = self._refresh_watchlist()
+            activation = self._activation
             readings = self._setup.reader.read(parsed)
             if self._setup.settings.learn:
                 self._index.teach(lesson for reading in readings for lesson in reading.lessons())
-            found = self._resolve(readings)
+            found = self._resolver.resolve(readings, self._listed)
             expansions = [
                 [self._expansion(acronym, reading) for acronym in acronyms]
                 for reading, acronyms in zip(readings, found, strict=True)
@@ -81,7 +126,7 @@ class Expander:
         latency, now = round(1000 * (time.perf_counter() - started), 3), timestamp()
         return [
             ExpansionEvent(
-                event_id=self._event_id(reading.document, origin, answers),
+                event_id=self._event_id(reading.document, origin, activation, answers),
                 id=reading.document.id,
                 metadata=reading.document.metadata,
                 origin=origin,
@@ -89,44 +134,26 @@ class Expander:
                 emitted_at=now,
                 latency_ms=latency,
                 expansions=answers,
-                warnings=reading.warnings,
+                warnings=[*reading.warnings, *list_warnings],
             )
             for reading, answers, origin in zip(
                 readings, expansions, origins or [None] * len(parsed), strict=True
             )
         ]
 
-    def _resolve(self, readings: Sequence[Reading]) -> list[list[Acronym]]:
-        words = self._index.words() - self._setup.languages.stop_words
-        mentions = [
-            find_mentions(r.passage.text, r.language, r.definitions.keys(), words) for r in readings
-        ]
-        keys = set[str]().union(*map(keys_to_look_up, readings, mentions))
-        known = {key: k.choices for key, k in self._index.lookup(keys).items() if k.choices.senses}
-        found = [gather(r, own, known) for r, own in zip(readings, mentions, strict=True)]
-        self._choose(readings, found, known)
-        return found
-
-    def _choose(
-        self, readings: Sequence[Reading], found: list[list[Acronym]], known: Mapping[str, Choices]
-    ) -> None:
-        """Answer from the index. Only acronyms with several senses cost a model's time."""
-        asked = [
-            (acronym, Question(acronym.short, context, choices))
-            for reading, acronyms in zip(readings, found, strict=True)
-            for acronym in acronyms
-            if acronym.source is None and (choices := known.get(short_key(acronym.short)))
-            for context in [reading.contexts.around(start for start, _ in acronym.mentions)]
-        ]
-        ambiguous = [question for _, question in asked if len(question.choices.senses) > 1]
-        weights = iter(self._disambiguator.weigh(ambiguous) if ambiguous else ())
-        for acronym, question in asked:
-            senses = question.choices.senses
-            preferences = next(weights).tolist() if len(senses) > 1 else [1.0]
-            chances = confidences(acronym.short, senses, preferences)
-            options = zip((sense.long for sense in senses), chances, strict=True)
-            acronym.options = sorted(options, key=lambda option: (-option[1], option[0]))
-            acronym.source = "index"
+    def _refresh_watchlist(self) -> list[str]:
+        """Follow the store's live list. A missing or corrupt one leaves the last in use."""
+        watchlist = Watchlist(self._store)
+        try:
+            pointer = watchlist.pointer()
+            if pointer and pointer.version == self._listed.version:
+                self._activation = pointer.activation
+            elif pointer:
+                snapshot = watchlist.live()
+                self._listed, self._activation = Listed(snapshot), snapshot.activation
+        except (CorruptError, NoWatchlistError):
+            return ["the stored watchlist cannot be read, so watchlist_hits may be incomplete"]
+        return []
 
     def _expansion(self, acronym: Acronym, reading: Reading) -> Expansion:
         mentions = [reading.passage.source_span(span) for span in acronym.mentions]
@@ -139,7 +166,11 @@ class Expander:
                 confidence=round(confidence, 3),
                 mentions=mentions,
                 candidates=[
-                    Candidate(long=long, confidence=round(chance, 3))
+                    Candidate(
+                        long=long,
+                        confidence=round(chance, 3),
+                        watchlist_hits=self._listed.hits(long),
+                    )
                     for long, chance in acronym.options[:_MAX_CANDIDATES]
                 ],
             )
@@ -151,12 +182,15 @@ class Expander:
             mentions=mentions,
             definition=acronym.definition and reading.passage.source_span(acronym.definition),
             positions=list(fit(acronym.short, long, reading.language)[1]),
+            watchlist_hits=self._listed.hits(long),
         )
 
-    def _event_id(self, document: Document, origin: Origin | None, answers: list[Expansion]) -> str:
+    def _event_id(
+        self, document: Document, origin: Origin | None, activation: int, answers: list[Expansion]
+    ) -> str:
         # The index changes under a running worker, so the answers stand in for its version.
         given = [(answer.short, answer.long, answer.source) for answer in answers]
-        return content_hash(origin, document, self.model_version, given)
+        return content_hash(origin, document, activation, self.model_version, given)
 
 
 def _parse(number: int, document: Document | Mapping[str, Any]) -> Document:

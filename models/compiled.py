@@ -31,6 +31,14 @@ def compiled(function: _Function) -> _Function:
     return _compile(function)
 
 
+def inner(function: _Function) -> _Function:
+    """Like `compiled`, for a small function that makes no array.
+
+    It is spared the counting of references to arrays, which would take most of its time.
+    """
+    return _compile(function, _nrt=False)
+
+
 def vectorised(function: _Function) -> _Function:
     """Like `compiled`, but free to reorder arithmetic. Values must be finite."""
     return _compile(function, fastmath=True, error_model="numpy")

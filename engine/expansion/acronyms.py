@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from ...models.expansion.mentions import Mention
 from ...models.expansion.passage import Span
 from ...models.expansion.senses import Choices
-from ...models.expansion.short_forms import short_key, singular
+from ...models.expansion.short_forms import is_vowelless, short_key, singular
 from ...schemas.expansions import ExpansionSource
 from .reading import Reading
 
 _EVERYDAY_CONFIDENCE = 0.95
+_COMPOUND_CONFIDENCE = 0.65
 
 
 @dataclass
@@ -24,10 +25,25 @@ class Acronym:
     """Long forms with their confidence, best first."""
     source: ExpansionSource | None = None
     definition: Span | None = None
+    parts: list["Acronym"] = field(default_factory=list["Acronym"])
+    """For an unknown compound such as `OpenVPN`, the known acronyms that it is spelled out from."""
 
     def settle(self, long: str, confidence: float, source: ExpansionSource) -> None:
         """Give it its one answer."""
         self.options, self.source = [(long, confidence)], source
+
+    def spell_out(self, text: str) -> None:
+        """Answer with its first mention, each part replaced by that part's answer."""
+        (at, end), long, confidence = self.mentions[0], "", _COMPOUND_CONFIDENCE
+        for part in self.parts:
+            (start, stop), (words, chance) = part.mentions[0], part.options[0]
+            long += _spaced(text[at:start], before=bool(long), after=True) + words
+            at, confidence = stop, confidence * chance
+        self.settle(long + _spaced(text[at:end], before=True, after=False), confidence, "index")
+
+
+def _spaced(piece: str, *, before: bool, after: bool) -> str:
+    return " " * (before and piece[:1].isalnum()) + piece + " " * (after and piece[-1:].isalnum())
 
 
 def keys_to_look_up(reading: Reading, mentions: Iterable[Mention]) -> set[str]:
@@ -35,7 +51,9 @@ def keys_to_look_up(reading: Reading, mentions: Iterable[Mention]) -> set[str]:
     keys: set[str] = set()
     for mention in mentions:
         if mention.form != "unit" and singular(mention.text) not in reading.definitions:
-            keys |= {short_key(mention.text), *keys_to_look_up(reading, mention.parts)}
+            keys.add(short_key(mention.text))
+        if mention.parts:
+            keys |= keys_to_look_up(reading, mention.parts)
     return keys
 
 
@@ -88,6 +106,8 @@ def _undefined(mention: Mention, reading: Reading, known: Mapping[str, Choices])
         names = reading.language.abbreviation_names
         long = names.get(mention.text) or names[mention.text + "."]
         acronym.settle(long, _EVERYDAY_CONFIDENCE, "index")
+    elif short_key(mention.text) not in known and _is_built_of_known(mention, known):
+        acronym.parts = [Acronym(part.text, [(part.start, part.end)]) for part in mention.parts]
     return acronym
 
 
@@ -96,19 +116,44 @@ def _readings(
 ) -> Iterator[Mention]:
     """Choose between each compound and its parts, and drop the doubtful that nothing confirms."""
     for mention in mentions:
-        if singular(mention.text) in reading.definitions:
+        parts = list(_readings(mention.parts, reading, known)) if mention.parts else []
+        if meanings := reading.definitions.get(singular(mention.text)):
             yield mention
+            yield from (part for part in parts if _spelled_in(meanings[0].long, part, known))
             continue
-        parts = list(_readings(mention.parts, reading, known))
-        real = mention.form != "doubtful" or _users_know(mention, known)
+        spelled = is_vowelless(mention.text) and short_key(mention.text) in known
+        real = mention.form != "doubtful" or spelled or _users_know(mention, known)
         if real and short_key(mention.text) in known:
             yield mention
-        elif any(
-            singular(p.text) in reading.definitions or short_key(p.text) in known for p in parts
-        ):
+            yield from (part for part in parts if _users_know(part, known))
+        elif any(singular(p.text) in reading.definitions or _users_know(p, known) for p in parts):
+            yield from parts
+        elif _is_built_of_known(mention, known):
+            yield mention
+        elif any(short_key(part.text) in known for part in parts):
             yield from parts
         elif real:
             yield mention
+
+
+def _is_built_of_known(mention: Mention, known: Mapping[str, Choices]) -> bool:
+    """`OpenVPN` and `SSL/VPN` read well spelled out; model numbers such as `VAX-11` do not."""
+    parts = mention.parts
+    joined = mention.text.isalpha() or mention.text.split("/") == [part.text for part in parts]
+    return (
+        bool(parts)
+        and joined
+        and all(p.form == "acronym" and short_key(p.text) in known for p in parts)
+    )
+
+
+def _spelled_in(long: str, part: Mention, known: Mapping[str, Choices]) -> bool:
+    """Say whether the definition of a compound holds a sense that users gave its part."""
+    words = long.lower().replace("-", " ")
+    return _users_know(part, known) and any(
+        sense.long.lower().replace("-", " ").removesuffix("s") in words
+        for sense in known[short_key(part.text)].senses
+    )
 
 
 def _users_know(mention: Mention, known: Mapping[str, Choices]) -> bool:
@@ -116,5 +161,6 @@ def _users_know(mention: Mention, known: Mapping[str, Choices]) -> bool:
     choices = known.get(short_key(mention.text))
     short = singular(mention.text)
     return choices is not None and any(
-        short in sense.shorts and sense.kinds != {"dictionary"} for sense in choices.senses
+        (short in sense.shorts or is_vowelless(short)) and sense.kinds != {"dictionary"}
+        for sense in choices.senses
     )

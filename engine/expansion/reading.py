@@ -1,8 +1,10 @@
 """The first step: what each document says by itself."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...index.senses import Lesson
@@ -17,6 +19,16 @@ from ...schemas.inputs import Document
 
 _MAX_MEANINGS = 8
 _MIN_TEACHING_CONFIDENCE = 0.5
+_WORD = re.compile(r"\w+")
+
+
+def _stems(text: str) -> list[str]:
+    return [word.removesuffix("s") for word in _WORD.findall(text.lower())]
+
+
+@lru_cache(maxsize=16_384)
+def _pairs_of(long: str) -> frozenset[tuple[str, str]]:
+    return frozenset(pairwise(_stems(long)))
 
 
 class Defined(NamedTuple):
@@ -59,6 +71,19 @@ class Reading:
             if len(meanings) < _MAX_MEANINGS and not any(same_long(long, m.long) for m in meanings):
                 at, span = definition.short[0], definition.long
                 meanings.append(Defined(short, long, at, span, definition.confidence))
+
+    @cached_property
+    def _word_pairs(self) -> set[tuple[str, str]]:
+        return set(pairwise(_stems(self.passage.text)))
+
+    def spells_out(self, long: str) -> bool:
+        """Say whether a long form of several words occurs anywhere in the text."""
+        pairs = _pairs_of(long)
+        return bool(pairs) and pairs <= self._word_pairs
+
+    def short_forms(self) -> set[str]:
+        """Return the defined short forms as the text writes them."""
+        return {found.short for meanings in self.definitions.values() for found in meanings}
 
     def lessons(self) -> list[Lesson]:
         """Return what the document has to teach."""

@@ -15,7 +15,10 @@ from ...schemas.settings.base import CommonSettings
 from ...schemas.settings.expansion import ExpansionSettings, Profile
 from .reading import Reader
 
-PROFILES: Mapping[Profile, str] = {"accurate": "cossim:tfidf", "fast": "cossim:tfidf"}
+PROFILES: Mapping[Profile, str] = {
+    "accurate": "ridge:sbert+tfidf+neighbours",
+    "fast": "ridge:tfidf+neighbours",
+}
 
 _COMMON_OPTIONS = ("device", "model")
 _RULES_VERSION = 1

@@ -37,6 +37,7 @@ class Support(NamedTuple):
     short: str
     long: str
     kind: SenseKind
+    weight: int
 
 
 class Lesson(NamedTuple):
@@ -47,12 +48,14 @@ class Lesson(NamedTuple):
     example: str
     document: str
     kind: SenseKind = "document"
+    weight: int = 1
+    """How many uses it stands for: a dictionary's entry counts the references to it."""
 
     def support(self) -> Support:
         """Return the form in which an entry keeps it."""
         source = digest(self.document)
         example = source + digest(self.short, self.long, self.example) if self.example else ""
-        return Support(source, example, singular(self.short), self.long, self.kind)
+        return Support(source, example, singular(self.short), self.long, self.kind, self.weight)
 
 
 @dataclass
@@ -73,7 +76,8 @@ class StoredSense:
     def count(self) -> float:
         """Estimate how many sources gave this sense."""
         sampled = sum(support.kind == "document" for support in self.supports)
-        return len(self.supports) - sampled + sampled * _RANKS / max(self.cutoff, 1)
+        curated = sum(support.weight for support in self.supports if support.kind != "document")
+        return curated + sampled * _RANKS / max(self.cutoff, 1)
 
     def add(self, support: Support, capacity: int) -> None:
         """Take a support, unless it is known already or falls outside the sample."""

@@ -16,7 +16,7 @@ from .records import decode, encode
 _ENTRIES = "senses"
 _WORDS: Slot = ("sense-words", "all")
 _MAX_WORDS = 50_000
-_CACHED_EXAMPLES = 50_000
+_CACHED_EXAMPLES = 20_000
 _KEYS_PER_WRITE = 500
 _ATTEMPTS = 100
 

@@ -1,39 +1,134 @@
 """Every technique by name: the built-in ones, and those that other packages register."""
 
 import importlib
+import re
 from collections.abc import Iterator
 from importlib.metadata import entry_points
 from typing import NamedTuple, TypeVar
 
 from ...schemas.errors import SettingsError
 from .disambiguators import Composed, Disambiguator
+from .ensembles import Ensemble
 from .extractors.base import Extractor
 from .predictors.base import Predictor
-from .representators.base import Representator
+from .representators.base import Concatenation, Representator
 from .technique import Options, Technique
 
 ENTRY_POINT_GROUP = "acrostream.techniques"
 
-# Modules are imported when their technique is chosen, since some have heavy dependencies.
+# A module is imported when its technique is chosen, since some have heavy dependencies.
 _BUILT_IN = {
     "aligned": "extractors.aligned.extractor:Aligned",
     "schwartz-hearst": "extractors.schwartz_hearst:SchwartzHearst",
+    "maddog": "extractors.maddog:MadDog",
+    "ccv": "representators.words:ClassicContextVector",
+    "dcv": "representators.words:DocumentContextVector",
     "tfidf": "representators.words:TfIdf",
+    "neighbours": "representators.words:Neighbours",
+    "lda": "representators.fitted:Lda",
+    "doc2vec": "representators.fitted:Doc2Vec",
+    "sbert": "representators.sbert:Sbert",
+    "ridge": "predictors.similarity:Ridge",
     "cossim": "predictors.similarity:CosineSimilarity",
+    "svm": "predictors.classifiers:Svm",
+    "lr": "predictors.classifiers:LogisticRegression",
+    "rf": "predictors.classifiers:RandomForest",
+    "random": "predictors.baselines:Random",
+    "most-frequent": "predictors.baselines:MostFrequent",
+    "hard-vote": "ensembles:HardVote",
+    "soft-vote": "ensembles:SoftVote",
 }
+_ENSEMBLE = re.compile(r"([\w-]+)(?:\((.*)\)|:(.*,.*))")
+_FORMS = (
+    "write PREDICTOR:REPRESENTATOR as in svm:sbert or cossim:tfidf+lda, "
+    "or an ensemble as in soft-vote(svm:sbert,cossim:ccv)"
+)
 
 _Kind = TypeVar("_Kind", bound=Technique)
 
 
-def _find(name: str) -> type[Technique]:
-    module, _, attribute = _BUILT_IN[name].partition(":")
-    return getattr(importlib.import_module(f".{module}", __package__), attribute)
+class Listing(NamedTuple):
+    """A technique as users see it."""
+
+    kind: str
+    name: str
+    description: str
+
+
+def _names() -> list[str]:
+    added = sorted(entry_points(group=ENTRY_POINT_GROUP).names - _BUILT_IN.keys())
+    return [*_BUILT_IN, *added]
+
+
+def _load(name: str) -> type[Technique] | None:
+    if name in _BUILT_IN:
+        module, _, attribute = _BUILT_IN[name].partition(":")
+        return getattr(importlib.import_module(f".{module}", __package__), attribute)
+    for entry in entry_points(group=ENTRY_POINT_GROUP, name=name):
+        try:
+            technique = entry.load()
+        except Exception as error:  # Another package's code may raise anything.
+            raise SettingsError(
+                f"the technique {name} ({entry.value}) fails to load: {error}"
+            ) from None
+        if not (isinstance(technique, type) and issubclass(technique, Technique)):
+            raise SettingsError(
+                f"the technique {name} ({entry.value}) must be a subclass of one of the bases in "
+                "acrostream.models.expansion"
+            )
+        return technique
+    return None
+
+
+def listings() -> Iterator[Listing]:
+    """Yield every technique. One that fails to load has the kind `broken`, and says why."""
+    for name in _names():
+        try:
+            technique = _load(name) or Technique
+            yield Listing(technique.kind, name, (technique.__doc__ or "").strip().split("\n")[0])
+        except SettingsError as error:
+            yield Listing("broken", name, str(error))
+
+
+def _named(name: str, base: type[_Kind]) -> type[_Kind]:
+    technique = _load(name)
+    if technique is None or not issubclass(technique, base):
+        known = ", ".join(listing.name for listing in listings() if listing.kind == base.kind)
+        raise SettingsError(f"no {base.kind} is called {name!r}; choose from {known}")
+    return technique
 
 
 def build_extractor(name: str, options: Options) -> Extractor:
-    return _find(name)(options)
+    """Build an extractor, raising SettingsError with the choices for an unknown name."""
+    return _named(name, Extractor)(options)
 
 
 def build_disambiguator(name: str, options: Options) -> Disambiguator:
-    predictor, _, representator = name.partition(":")
-    return Composed(_find(predictor)(options), _find(representator)(options))
+    """Build `svm:sbert`, `cossim:tfidf+lda`, `most-frequent` or `soft-vote(A,B)`."""
+    return _disambiguator("".join(name.split()), options, {})
+
+
+def _disambiguator(name: str, options: Options, shared: dict[str, Representator]) -> Disambiguator:
+    if vote := _ENSEMBLE.fullmatch(name):
+        ensemble, members = _named(vote[1], Ensemble), vote[2] or vote[3] or ""
+        if "(" in members or "," not in members:
+            raise SettingsError(
+                f"{vote[1]} needs two or more members that are no ensembles: {_FORMS}"
+            )
+        return ensemble([_disambiguator(member, options, shared) for member in members.split(",")])
+    head, _, representators = name.partition(":")
+    technique = _load(head)
+    if technique and issubclass(technique, Disambiguator) and not issubclass(technique, Ensemble):
+        # The baselines are listed as predictors, so a representator after one is let pass.
+        for part in representators.split("+") if representators else ():
+            _named(part, Representator)
+        return technique(options)
+    if not representators or (technique and issubclass(technique, Ensemble)):
+        raise SettingsError(
+            f"{name!r} is not a disambiguator: {_FORMS}; see `acrostream techniques`"
+        )
+    predictor = _named(head, Predictor)(options)
+    kinds = {part: _named(part, Representator) for part in representators.split("+")}
+    shared.update({part: kind(options) for part, kind in kinds.items() if part not in shared})
+    parts = [shared[part] for part in kinds]
+    return Composed(predictor, parts[0] if len(parts) == 1 else Concatenation(parts))

@@ -30,6 +30,11 @@ class Contexts:
             )
         self._bounds.append(len(text))
 
+    @property
+    def is_divided(self) -> bool:
+        """Whether it matters where a mention is."""
+        return len(self._bounds) > 2
+
     def around(self, offsets: Iterable[int]) -> str:
         """Return the context of the mentions that start at these offsets."""
         sections = {0}

@@ -7,9 +7,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from .predictors.base import Predictor, Training
-from .representators.base import Floats, Representator
+from .representators.base import Representator
 from .senses import Choices, Example, Question
 from .technique import Technique
+from .vectors import Floats
+
+_MOST_EXAMPLES = 1_500
+"""For one short form. Fitting takes more than linear time."""
 
 
 class Disambiguator(Technique, ABC):
@@ -37,7 +41,7 @@ class Composed(Disambiguator):
         new = [choices for choices in asked if choices not in self._fitted]
         self._representator.prepare(
             [example for choices in new for example in self._examples(choices)[0]],
-            [question.context for question in questions],
+            [*(choices.short for choices in new), *(question.context for question in questions)],
         )
         if self._generation != self._representator.generation:
             self._generation = self._representator.generation
@@ -51,7 +55,7 @@ class Composed(Disambiguator):
         examples: list[Example] = []
         labels: list[int] = []
         for label, sense in enumerate(choices.senses):
-            own = [Example(sense.long), *sense.examples]
+            own = [Example(sense.long), *sense.examples[: _MOST_EXAMPLES // len(choices.senses)]]
             if self._representator.pools_examples:
                 own = [Example("\n".join(example.text for example in own))]
             examples += own
@@ -60,7 +64,7 @@ class Composed(Disambiguator):
 
     def _fit(self, choices: Choices) -> Callable[[str], Floats]:
         examples, labels = self._examples(choices)
-        space = self._representator.space(examples)
+        space = self._representator.space(choices.short, examples)
         judge = self._predictor.fit(Training(space.vectors, np.array(labels), choices.senses))
         project = space.project
         return lambda context: judge(project(context))

@@ -5,8 +5,8 @@ from collections.abc import Collection, Container, Iterator
 from typing import Literal, NamedTuple
 
 from .languages import Language
+from .short_forms import is_roman_numeral, is_vowelless, looks_like_acronym, singular
 from .shouting import shouted_offsets
-from .short_forms import is_roman_numeral, looks_like_acronym, singular
 
 MAX_SHORT_CHARS = 32
 
@@ -17,6 +17,7 @@ _TOKEN = re.compile(
 )
 _PART = re.compile(r"[^-/_]+")
 _LETTERS = re.compile(r"[^\W\d_]+")
+_WORD_AND_ACRONYM = re.compile(r"(?:[A-Za-z][a-z]{2,}|My)([A-Z]{2,})")
 _NUMBER_AND_UNIT = re.compile(r"(\d+-?)(\D.*)")
 _AFTER_NUMBER = re.compile(r"(?<=\d )|(?<=\d\n)")
 _WORD_BEFORE = re.compile(r"([^\W\d_]+)\.?[ -]\Z")
@@ -32,7 +33,7 @@ class Mention(NamedTuple):
     text: str
     form: Form = "acronym"
     parts: tuple["Mention", ...] = ()
-    """For a compound such as `CNN-LSTM`, what to read instead if the whole is unknown."""
+    """For a compound such as `CNN-LSTM`, the acronyms inside it."""
 
     @property
     def end(self) -> int:
@@ -74,7 +75,7 @@ class _Finder:
             if word is None or token.start() < covered:
                 continue
             plain = word.isalpha() and (word.islower() or word.istitle())
-            if plain and word not in noted and word not in self._words:
+            if plain and word not in noted and word not in self._words and not is_vowelless(word):
                 continue
             if phrase := self._phrase_at(token.start(), word):
                 found.append(Mention(token.start(), phrase))
@@ -94,7 +95,9 @@ class _Finder:
         text, language = self._text, self._language
         if word in self._defined:
             if len(word) > 1 or self._stands_alone(start):
-                yield Mention(start, word)
+                pieces = [(start + p.start(), p.group()) for p in _PART.finditer(word)]
+                inner = (m for piece in pieces if len(pieces) > 1 for m in self._simple(*piece))
+                yield Mention(start, word, "acronym", tuple(inner))
             return
         if word in language.unit_names and _AFTER_NUMBER.match(text, start):
             yield Mention(start, word, "unit")
@@ -136,8 +139,10 @@ class _Finder:
                 yield Mention(start, word, "doubtful")
         elif looks_like_acronym(word):
             inner = () if word.isalpha() else tuple(self._inside(start, word))
+            if joined := _WORD_AND_ACRONYM.fullmatch(word):
+                inner = (Mention(start + joined.start(1), joined[1]),)
             yield Mention(start, word, "acronym" if _is_terse(word) else "doubtful", inner)
-        elif word in self._words:
+        elif word in self._words or is_vowelless(word):
             yield Mention(start, word, "doubtful")
         elif not word.isalpha():
             yield from self._inside(start, word)
@@ -161,7 +166,7 @@ class _Finder:
                 sum(map(str.isupper, whole)) > 1 and max(len(p) for _, p in run) < 2
             )
             if whole in self._defined and len(whole) > 1:
-                yield Mention(run[0][0], whole)
+                yield Mention(run[0][0], whole, "acronym", inner if len(run) > 1 else ())
             elif len(run) > 1 and readable and len(whole) <= MAX_SHORT_CHARS:
                 yield Mention(run[0][0], whole, "acronym", inner)
             else:

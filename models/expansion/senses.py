@@ -1,6 +1,8 @@
 """The question that a disambiguator answers: which of these senses does this text mean?"""
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 SenseKind = Literal["document", "glossary", "dictionary", "watchlist"]
@@ -31,6 +33,12 @@ class Choices:
     """The senses of one short form. A change makes a new object, so it can key a weak cache."""
 
     senses: tuple[Sense, ...]
+
+    @cached_property
+    def short(self) -> str:
+        """The short form as most of its senses write it."""
+        written = Counter(short for sense in self.senses for short in sorted(sense.shorts))
+        return max(written, key=lambda short: (written[short], short.isupper()), default="")
 
 
 class Question(NamedTuple):

@@ -5,6 +5,7 @@ import re
 from ..text.folding import fold
 
 _NOT_IN_KEY = re.compile(r"[^\w&+#/]|_")
+_VOWELLESS = re.compile("[b-df-hj-np-tv-xz]+", re.IGNORECASE)
 _ROMAN = re.compile("M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
 
 
@@ -24,6 +25,11 @@ def looks_like_acronym(word: str) -> bool:
     if len(word) < 2 or word.islower():
         return False
     return any(map(str.isupper, word[1:])) or (word[0].isupper() and any(map(str.isdigit, word)))
+
+
+def is_vowelless(word: str) -> bool:
+    """Say whether a word such as `Pcd` or `nfs` can only be an abbreviation."""
+    return 2 < len(word) < 6 and bool(_VOWELLESS.fullmatch(word))
 
 
 def is_roman_numeral(word: str) -> bool:

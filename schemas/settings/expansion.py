@@ -56,7 +56,7 @@ class ExpansionSettings(EnvSettings):
         description="Let allowed host names resolve to private addresses, as on an intranet.",
     )
     link_timeout: float = Field(
-        default=5, gt=0, description="Seconds that one document may spend on fetching."
+        default=5, gt=0, description="Seconds that one batch of documents may spend on fetching."
     )
     link_max_bytes: int = Field(
         default=1_000_000, gt=0, description="Most bytes read of one fetched page."

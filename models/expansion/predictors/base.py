@@ -3,14 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..representators.base import Floats
 from ..senses import Sense
 from ..technique import Technique
+from ..vectors import Floats, Vectors
 
 Judge = Callable[[Floats], Floats]
 """Takes the vector of a context and gives a probability for each sense."""
@@ -18,13 +17,17 @@ Judge = Callable[[Floats], Floats]
 
 @dataclass(frozen=True)
 class Training:
-    """The examples of one short form. Every sense has at least one row: its own long form."""
+    """The examples of one short form. The first row of each sense is its own long form."""
 
-    vectors: Any
-    """Unit rows, as a numpy array or a scipy CSR array."""
+    vectors: Vectors
     labels: NDArray[np.intp]
     """For each row, the index of its sense. Rows of one sense are together, senses in order."""
     senses: Sequence[Sense]
+
+    @property
+    def firsts(self) -> NDArray[np.intp]:
+        """The first row of each sense."""
+        return np.searchsorted(self.labels, np.arange(len(self.senses)))
 
 
 class Predictor(Technique, ABC):

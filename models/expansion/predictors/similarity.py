@@ -2,12 +2,42 @@
 
 import numpy as np
 
+from ..vectors import Floats
 from .base import Judge, Predictor, Training, softmax
 
 
 class CosineSimilarity(Predictor):
     """The sense of the single most similar example."""
 
+    _SHARPNESS = 20
+
     def fit(self, training: Training) -> Judge:
-        firsts = np.searchsorted(training.labels, np.arange(len(training.senses)))
-        return lambda vector: softmax(20 * np.maximum.reduceat(training.vectors @ vector, firsts))
+        compare, firsts = training.vectors.dot, training.firsts
+        return lambda vector: softmax(
+            self._SHARPNESS * np.maximum.reduceat(compare(vector), firsts)
+        )
+
+
+class Ridge(Predictor):
+    """Ridge regression that weighs senses equally, plus likeness to the long form itself."""
+
+    _PENALTY = 0.8
+    _LONG_FORM_WEIGHT = 1.5
+    _LONG_FORM_LIKENESS = 0.3
+    _RARE_SENSE_LIFT = 0.02  # The penalty shrinks a sense with few examples the most.
+    _SHARPNESS = 12
+
+    def fit(self, training: Training) -> Judge:
+        compare, labels, firsts = training.vectors.dot, training.labels, training.firsts
+        sizes = np.bincount(labels)
+        weights = (sizes.mean() / sizes)[labels]
+        weights[firsts] *= self._LONG_FORM_WEIGHT
+        kernel = training.vectors.gram() + np.diag(self._PENALTY / weights)
+        votes = np.linalg.solve(kernel, np.eye(len(sizes))[labels])
+        votes[firsts, np.arange(len(sizes))] += self._LONG_FORM_LIKENESS
+        lift = -self._RARE_SENSE_LIFT * np.log(np.maximum(sizes - 1, 1))
+
+        def judge(vector: Floats) -> Floats:
+            return softmax(self._SHARPNESS * (compare(vector) @ votes + lift))
+
+        return judge

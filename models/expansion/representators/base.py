@@ -3,23 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..senses import Example
 from ..technique import Technique
-
-Floats = NDArray[np.floating[Any]]
+from ..vectors import Floats, Vectors, unit_rows
 
 
 @dataclass(frozen=True)
 class Space:
     """The examples of one short form as unit vectors, and how to put other texts beside them."""
 
-    vectors: Any
-    """One row for each example: a numpy array, or a scipy CSR array."""
+    vectors: Vectors
     project: Callable[[str], Floats]
     """Gives a dense vector of at most unit length."""
 
@@ -29,7 +26,10 @@ class Representator(Technique, ABC):
 
     kind = "representator"
 
-    pools_examples: ClassVar[bool] = False
+    share: ClassVar[float] = 1.0
+    """Its weight in a concatenation, relative to the others there."""
+
+    pools_examples: bool = False
     """True to see all the examples of a sense as one text."""
 
     generation: int = 0
@@ -39,7 +39,7 @@ class Representator(Technique, ABC):
         """Hear what a batch is about to need, in order to do the work together."""
 
     @abstractmethod
-    def space(self, examples: Sequence[Example]) -> Space:
+    def space(self, short: str, examples: Sequence[Example]) -> Space:
         """Represent the examples of one short form."""
 
 
@@ -50,12 +50,32 @@ class Embedder(Representator, ABC):
     def embed(self, texts: Sequence[str]) -> Floats:
         """Return one row for each text."""
 
-    def space(self, examples: Sequence[Example]) -> Space:
-        vectors = unit_rows(self.embed([example.text for example in examples]))
-        return Space(vectors, lambda text: unit_rows(self.embed([text]))[0])
+    def space(self, short: str, examples: Sequence[Example]) -> Space:
+        rows = unit_rows(self.embed([example.text for example in examples]))
+        return Space(Vectors([rows]), lambda text: unit_rows(self.embed([text]))[0])
 
 
-def unit_rows(vectors: Floats) -> Floats:
-    """Scale each row to length one, leaving rows of zeros as they are."""
-    rows = np.asarray(vectors, dtype=np.float32)
-    return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-12)
+class Concatenation(Representator):
+    """Several representators side by side."""
+
+    def __init__(self, parts: Sequence[Representator]) -> None:
+        super().__init__(parts[0].options)
+        self._parts = parts
+        self._scales = [(part.share / sum(p.share for p in parts)) ** 0.5 for part in parts]
+        self.version = "+".join(part.version for part in parts)
+        self.pools_examples = all(part.pools_examples for part in parts)
+
+    def prepare(self, examples: Sequence[Example], texts: Sequence[str]) -> None:
+        for part in self._parts:
+            part.prepare(examples, texts)
+        self.generation = sum(part.generation for part in self._parts)
+
+    def space(self, short: str, examples: Sequence[Example]) -> Space:
+        spaces = [part.space(short, examples) for part in self._parts]
+        scaled = list(zip(self._scales, spaces, strict=True))
+        blocks = [scale * block for scale, space in scaled for block in space.vectors.blocks]
+        projections = [(scale, space.project) for scale, space in scaled]
+        return Space(
+            Vectors(blocks),
+            lambda text: np.concatenate([scale * project(text) for scale, project in projections]),
+        )

@@ -2,17 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
 from ..senses import Example
 from ..technique import Options
-from .base import Floats, Representator, Space
+from ..vectors import Floats, Vectors
+from .base import Representator, Space
 
 _WORD = re.compile(r"[^\W\d_][^\W_]+")
+_TOKEN = re.compile(r"[^\W\d]+|\d+|[^\w\s]")
 _STEM_CHARS = 6
+_MENTIONS_READ = 8
+
+_Counted = tuple[list[str], Floats]
 
 
 def stems(text: str, stop_words: frozenset[str]) -> list[str]:
@@ -29,10 +35,16 @@ class DocumentContextVector(Representator):
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
-        self._counted = lru_cache(maxsize=512)(self._count)
+        # A document's acronyms share its words.
+        self._count_words = lru_cache(maxsize=512)(
+            lambda text: self._counted(stems(text, options.stop_words))
+        )
 
-    def _count(self, text: str) -> tuple[list[str], Floats]:
-        counts = Counter(stems(text, self.options.stop_words))
+    def _counter(self, short: str) -> Callable[[str], _Counted]:
+        return self._count_words
+
+    def _counted(self, features: Iterable[str]) -> _Counted:
+        counts = Counter(features)
         return list(counts), self._scale(np.fromiter(counts.values(), np.float32, len(counts)))
 
     def _scale(self, counts: Floats) -> Floats:
@@ -41,10 +53,11 @@ class DocumentContextVector(Representator):
     def _weigh(self, frequencies: Floats, total: int) -> Floats:
         return np.ones_like(frequencies)
 
-    def space(self, examples: Sequence[Example]) -> Space:
+    def space(self, short: str, examples: Sequence[Example]) -> Space:
         from scipy.sparse import csr_array
 
-        counted = [self._counted(example.text) for example in examples]
+        count = self._counter(short)
+        counted = [count(example.text) for example in examples]
         columns: dict[str, int] = {}
         indices = np.array(
             [columns.setdefault(word, len(columns)) for words, _ in counted for word in words],
@@ -61,15 +74,16 @@ class DocumentContextVector(Representator):
         starts = np.cumsum([0, *sizes], dtype=np.int32)
 
         def project(text: str) -> Floats:
-            words, counts = self._counted(text)
+            words, counts = count(text)
             places = np.array([columns.get(word, unseen) for word in words], dtype=np.intp)
             weighted = counts * weights[places]
             vector = np.zeros(unseen + 1, dtype=np.float32)
-            vector[places] = weighted / max(float(np.linalg.norm(weighted)), 1e-12)
+            vector[places] = weighted / max(float(weighted @ weighted) ** 0.5, 1e-12)
             vector[unseen] = 0
             return vector
 
-        return Space(csr_array((values, indices, starts), (len(examples), unseen + 1)), project)
+        matrix = csr_array((values, indices, starts), (len(examples), unseen + 1))
+        return Space(Vectors([matrix]), project)
 
 
 class ClassicContextVector(DocumentContextVector):
@@ -81,8 +95,36 @@ class ClassicContextVector(DocumentContextVector):
 class TfIdf(DocumentContextVector):
     """Word counts, weighted by rarity among the examples of the short form."""
 
+    share = 0.45
+
     def _scale(self, counts: Floats) -> Floats:
         return 1 + np.log(counts)
 
     def _weigh(self, frequencies: Floats, total: int) -> Floats:
         return 1 + np.log((1 + total) / (1 + frequencies))
+
+
+class Neighbours(TfIdf):
+    """The two words on each side of the short form, and how it is capitalised."""
+
+    share = 0.08
+
+    def _counter(self, short: str) -> Callable[[str], _Counted]:
+        mention = re.compile(rf"{re.escape(short)}s?(?![^\W\d])", re.IGNORECASE)
+
+        def count(text: str) -> _Counted:
+            features: list[str] = []
+            for found in islice(mention.finditer(text), _MENTIONS_READ):
+                start, end = found.span()
+                if text[start - 1 : start].isalpha():
+                    continue
+                before = _TOKEN.findall(text, max(0, start - 32), start)[:-3:-1]
+                features.append("=" + found.group())
+                for side, words in (("<", before), (">", _TOKEN.findall(text, end, end + 32))):
+                    for mark, word in zip((side, "~"), words, strict=False):
+                        features.append(
+                            mark + ("0" if word.isdigit() else word.lower()[:_STEM_CHARS])
+                        )
+            return self._counted(features)
+
+        return count

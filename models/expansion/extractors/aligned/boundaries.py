@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ....compiled import compiled
-from .inner import inner
+from ....compiled import compiled, inner
 from .letters import IMPOSSIBLE, PLURAL, Scores, align, crossing_cost, letters_of, workspace
 from .proposals import ANCHOR, FREEDOM, LIMIT, MAY_BE_NAME, MAY_FILL, REACH, SHORT_END, SHORT_START
 from .weights import Weights

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ....compiled import compiled
+from ....compiled import compiled, inner
 from ...passage import Span
-from .inner import inner
 from .proposals import Proposal
 from .words import (
     ACRONYM,

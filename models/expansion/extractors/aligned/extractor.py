@@ -150,7 +150,8 @@ def _says_more(long: str, short: str) -> bool:
     at = long.find(short)
     if at < 0 or len(short) < 2:
         return True
-    return long[at + len(short) :][:1].islower() or long[at - 1 : at].isalpha()
+    ending = long[at + len(short) :].removeprefix("s")
+    return ending[:1].islower() or long[at - 1 : at].isalpha()
 
 
 def _without_rivals(text: str, findings: list[_Finding]) -> list[_Finding]:

@@ -5,9 +5,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ....compiled import compiled
+from ....compiled import compiled, inner
 from ...languages import Language
-from .inner import inner
 from .weights import RECORD, Weights
 from .words import (
     ACRONYM,

@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....compiled import compiled
+from ....compiled import compiled, inner
 from ....text.folding import fold_character
 from ...languages import Language
-from .inner import inner
 
 Ints = NDArray[np.int32]
 

@@ -1,0 +1,71 @@
+"""Give each acronym of a batch its long forms: from the text, from links, then from the index."""
+
+from collections.abc import Mapping, Sequence
+
+from ...index.senses import SenseIndex
+from ...models.expansion.confidence import confidences
+from ...models.expansion.disambiguators import Disambiguator
+from ...models.expansion.mentions import find_mentions
+from ...models.expansion.senses import Choices, Question
+from ...models.expansion.short_forms import short_key
+from .acronyms import Acronym, gather, keys_to_look_up
+from .links import LinkFollower, abbreviations_in
+from .listed import Listed
+from .reading import Reading
+
+
+class Resolver:
+    """Reads the index once for a whole batch."""
+
+    def __init__(
+        self,
+        index: SenseIndex,
+        links: LinkFollower,
+        disambiguator: Disambiguator,
+        stop_words: frozenset[str],
+    ) -> None:
+        self._index, self._links, self._disambiguator = index, links, disambiguator
+        self._stop_words = stop_words
+
+    def resolve(self, readings: Sequence[Reading], listed: Listed) -> list[list[Acronym]]:
+        """Return the acronyms of each document."""
+        words = self._index.words() - self._stop_words
+        mentions = [
+            find_mentions(r.passage.text, r.language, r.short_forms() | abbreviations_in(r), words)
+            for r in readings
+        ]
+        keys = set[str]().union(*map(keys_to_look_up, readings, mentions))
+        stored = self._index.lookup(keys)
+        known = {key: found for key in keys if (found := listed.choices(key, stored.get(key)))}
+        acronyms = [gather(r, own, known) for r, own in zip(readings, mentions, strict=True)]
+        self._links.follow(readings, acronyms)
+        self._choose(readings, acronyms, known)
+        for reading, own in zip(readings, acronyms, strict=True):
+            for acronym in own:
+                if acronym.parts and acronym.source is None:
+                    acronym.spell_out(reading.passage.text)
+        return acronyms
+
+    def _choose(
+        self, readings: Sequence[Reading], found: list[list[Acronym]], known: Mapping[str, Choices]
+    ) -> None:
+        """Only acronyms with several senses cost a model's time."""
+        asked = [
+            (reading, acronym, Question(acronym.short, context, choices))
+            for reading, acronyms in zip(readings, found, strict=True)
+            for whole in acronyms
+            for acronym in whole.parts or [whole]
+            if whole.source is None and (choices := known.get(short_key(acronym.short)))
+            for context in [reading.contexts.around(start for start, _ in acronym.mentions)]
+        ]
+        ambiguous = [question for _, _, question in asked if len(question.choices.senses) > 1]
+        weights = iter(self._disambiguator.weigh(ambiguous) if ambiguous else ())
+        for reading, acronym, question in asked:
+            senses = question.choices.senses
+            preferences = next(weights).tolist() if len(senses) > 1 else [1.0]
+            chances = confidences(
+                question, preferences, [reading.spells_out(s.long) for s in senses]
+            )
+            options = zip((sense.long for sense in senses), chances, strict=True)
+            acronym.options = sorted(options, key=lambda option: (-option[1], option[0]))
+            acronym.source = "index"

@@ -1,0 +1,78 @@
+"""Fill the expansion index from files."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from ...index.corpora import Material, Refusal
+from ...index.senses import Lesson, SenseIndex
+from ...index.senses.entries import Support
+from ...models.expansion.passage import Passage
+from .reading import Reader
+
+_BATCH = 500
+
+
+@dataclass
+class Taught:
+    """What a run read."""
+
+    documents: int = 0
+    terms: int = 0
+    pairs: int = 0
+    refused: int = 0
+
+
+def teach(
+    index: SenseIndex,
+    reader: Reader,
+    material: Iterable[Material | Refusal],
+    refuse: Callable[[Refusal], None],
+    *,
+    replace: bool = True,
+) -> Taught:
+    """Learn from documents and glossaries. A file that is read again replaces what it taught."""
+    taught = Taught()
+    files: set[str] = set()
+    current: set[Support] = set()
+    items = iter(material)
+    while batch := list(islice(items, _BATCH)):
+        for item in batch:
+            if isinstance(item, Refusal):
+                taught.refused += 1
+                refuse(item)
+            elif item.kind == "document":
+                taught.documents += 1
+            else:
+                taught.terms += 1
+        accepted = [item for item in batch if isinstance(item, Material)]
+        lessons = list(_lessons(reader, accepted))
+        taught.pairs += len(lessons)
+        index.teach(lessons, restore=True)
+        if replace:
+            files |= {item.document.id for item in accepted if item.whole_file}
+            current |= {lesson.support() for lesson in lessons if lesson.document in files}
+    # Last, and only after a clean read, so that neither a crash nor a bad row loses a sense.
+    if files and not taught.refused:
+        index.forget(files, keeping=current)
+    return taught
+
+
+def _lessons(reader: Reader, material: Sequence[Material]) -> Iterator[Lesson]:
+    for reading in reader.read([item.document for item in material if item.pairs is None]):
+        yield from reading.lessons()
+    for item in material:
+        reading = reader.open(item.document) if item.pairs else None
+        for pair in item.pairs or ():
+            short, long = (
+                " ".join(Passage.of(form).text.split()) for form in (pair.short, pair.long)
+            )
+            if reading and short and long:
+                uses = (
+                    re.finditer(re.escape(short), reading.passage.text)
+                    if reading.contexts.is_divided
+                    else ()
+                )
+                example = reading.contexts.around(use.start() for use in uses).strip()
+                yield Lesson(short, long, example, item.document.id, item.kind, item.weight)
