@@ -7,7 +7,9 @@ from pydantic import BaseModel
 
 from acrostream.schemas import CustomerRecord, DeadLetter, Document, ExpansionEvent, MatchEvent
 from acrostream.schemas.inputs import Input
+from acrostream.schemas.reviews import Alert, KeptCustomer, ReviewDecision
 from acrostream.schemas.settings.kafka import KafkaSettings, TopicSettings
+from acrostream.schemas.watchlist_events import WatchlistEvent
 
 from .json_schema import DRAFT_7, schema_of
 
@@ -38,6 +40,10 @@ CHANNELS = (
     Channel("match_events", MatchEvent, "The record's `id`."),
     Channel("expansion_events", ExpansionEvent, "The document's `id`."),
     Channel("dead_letters", DeadLetter, "The input's own key, if it had one."),
+    Channel("watchlist_events", WatchlistEvent, "The `watchlist_version`."),
+    Channel("kept_customers", KeptCustomer, "The record's `id`. A tombstone erases it."),
+    Channel("review_alerts", Alert, "The `alert_id`. A tombstone takes it off the queue."),
+    Channel("review_decisions", ReviewDecision, "The `decision_id`."),
 )
 
 

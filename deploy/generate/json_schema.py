@@ -25,6 +25,12 @@ class _Generator(GenerateJsonSchema):
         # A field with a default may be left out of an input, but is always written in an event.
         return self.mode == "serialization" or super().field_is_required(field, total)
 
+    def normalize_name(self, name: str) -> str:
+        # An input inside one of our own messages has a stricter shape, so it needs its own name.
+        is_input = any(model.__name__ == name for model in Input.__subclasses__())
+        stored = is_input and self.mode == "serialization"
+        return super().normalize_name(f"Stored{name}" if stored else name)
+
     def tuple_schema(self, schema: core_schema.TupleSchema) -> JsonSchemaValue:
         made = super().tuple_schema(schema)
         if "prefixItems" in made:

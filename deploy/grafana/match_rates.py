@@ -176,7 +176,7 @@ def _lists() -> list[list[Panel]]:
                 "Monitored customers screened again after a list or model change.",
                 "short",
                 {
-                    "still to do": "sum(acrostream_rescreen_pending)",
+                    "still to do": "max(acrostream_rescreen_pending)",
                     "done per minute": f"60 * {rate('rescreened_total')}",
                 },
             ),

@@ -1,7 +1,4 @@
-"""The few kinds of panel that the dashboards use, and their common frame.
-
-The SDK prefers its v2 dashboard model, but the classic one loads in every Grafana in use.
-"""
+"""The few kinds of panel that the dashboards use, and their common frame."""
 
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase

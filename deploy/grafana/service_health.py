@@ -6,8 +6,8 @@ from .panels import Panel, assemble, figure, graph, labels
 from .queries import mean, quantile, rate, share, total
 
 _PERCENTILES = {"median": 0.5, "95th": 0.95, "99th": 0.99}
-# Other programs export process metrics under the same names.
-_OURS = "and on (job, instance) acrostream_ready"
+# Other programs export process metrics under the same names. Each of ours has this series.
+_OURS = "and on (job, instance) acrostream_documents_total"
 
 
 def _overview() -> list[list[Panel]]:
@@ -132,13 +132,13 @@ def _resources() -> list[list[Panel]]:
         [
             graph(
                 "CPU",
-                "Cores that each worker uses.",
+                "Cores that each worker and API process uses.",
                 "short",
                 {"{{instance}}": f"rate(process_cpu_seconds_total[$__rate_interval]) {_OURS}"},
             ),
             graph(
                 "Memory",
-                "Resident memory of each worker, and the GPU memory that it holds.",
+                "Resident memory of each process, and the GPU memory that it holds.",
                 "bytes",
                 {
                     "{{instance}}": f"process_resident_memory_bytes {_OURS}",

@@ -14,3 +14,6 @@ scrape_configs:
         type: A
         port: 9464
         refresh_interval: 15s
+  - job_name: acrostream-api
+    static_configs:
+      - targets: [api:8000]

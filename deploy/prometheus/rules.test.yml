@@ -220,7 +220,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, role: screening}
             exp_annotations:
-              summary: The workers of screening cannot use the store.
+              summary: The role screening cannot use the store.
               runbook: docs/operations.md#acrostreamstoreerrors
 
   - name: one worker of two is stuck, and a third is down

@@ -126,7 +126,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: The workers of {{ $labels.role }} cannot use the store.
+          summary: The role {{ $labels.role }} cannot use the store.
           runbook: docs/operations.md#acrostreamstoreerrors
 
   - name: acrostream-workers

@@ -49,9 +49,8 @@ class Stack:
         self.redis = RedisServer(folder / "redis", port=free_port(6379), persistent=True)
         workers = {"screening": free_port(9464), "expansion": free_port(9465)}
         api = free_port(8000)
-        self.prometheus = PrometheusServer(
-            folder / "prometheus", {"acrostream-worker": [*workers.values()]}, port=free_port(9090)
-        )
+        jobs = {"acrostream-worker": [*workers.values()], "acrostream-api": [api]}
+        self.prometheus = PrometheusServer(folder / "prometheus", jobs, port=free_port(9090))
         path = os.pathsep.join(filter(None, [str(_ROOT), os.environ.get("PYTHONPATH")]))
         traffic = ["env", f"PYTHONPATH={path}", sys.executable, "-m", "deploy.traffic"]
         self.programs = [

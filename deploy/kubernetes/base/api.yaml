@@ -9,6 +9,9 @@ spec:
   template:
     metadata:
       labels: {app.kubernetes.io/component: api}
+      annotations:
+        prometheus.io/scrape: "true"
+        prometheus.io/port: "8000"
     spec:
       containers:
         - name: acrostream
