@@ -61,6 +61,7 @@ class Alert(BaseModel):
     raised_at: str
     event_id: str
     customer: CustomerRecord
+    """Without its `metadata`, which is in the event."""
     match: Match | None
     entity: Entity | None
     warnings: list[str] = Field(default_factory=list[str])

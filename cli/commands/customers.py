@@ -77,7 +77,11 @@ def erase(ids: Annotated[list[str], typer.Argument(help="Customers' ids.")]) -> 
 
 
 @app.command()
-def rescreen() -> None:
+def rescreen(
+    everyone: Annotated[
+        bool, typer.Option("--all", help="Screen every kept customer, whatever has changed.")
+    ] = False,
+) -> None:
     """Screen again the customers whom a list change affects, and print the results that differ.
 
     Workers and `serve` do this by themselves. Run it where neither does, after an update.
@@ -93,6 +97,8 @@ def rescreen() -> None:
     screened = 0
     with journalled_desk() as desk, open_screener(None, remember=False) as screener:
         rescreener = Rescreener(screener, desk)
+        if everyone:
+            desk.customers.mark_all_due()
         try:
             for _ in progress(_each_customer(screener, rescreener, news), "Rescreening"):
                 screened += 1

@@ -11,6 +11,8 @@ from ...schemas.reviews import KeptCustomer
 from .findings import Finding
 from .identities import customer_identity
 
+_MOST_MATCHES = 100
+
 
 class Erasure(NamedTuple):
     """A request to forget a customer, and when it was made."""
@@ -52,11 +54,19 @@ def file_items(
 
 
 def kept_row(finding: Finding, kept_at: str) -> KeptCustomer:
-    """Make the row of a monitored customer."""
+    """Make the row of a monitored customer, small enough for a journal to take."""
+    event = finding.event
+    if max(len(event.matches), len(event.suppressed)) > _MOST_MATCHES:
+        cut = {
+            "matches": event.matches[:_MOST_MATCHES],
+            "suppressed": event.suppressed[:_MOST_MATCHES],
+            "warnings": [*event.warnings, f"truncated: the best {_MOST_MATCHES} matches are kept"],
+        }
+        event = event.model_copy(update=cut)
     return KeptCustomer(
         record=finding.record,
         kept_at=kept_at,
-        event=finding.event,
+        event=event,
         result=finding.result,
         alerts={key: (hit.entity.list, hit.entity.id) for key, hit in finding.hits.items()},
     )

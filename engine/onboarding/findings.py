@@ -69,7 +69,8 @@ class Finding:
             return
         event = self.event
         event.suppressed = [self.hits[key].match for key in dismissed]
-        event.matches = [match for match in event.matches if match not in event.suppressed]
+        entries = _entries(event.suppressed)
+        event.matches = [one for one in event.matches if (one.list, one.entity_id) not in entries]
         event.decision = decide(event.matches)
         if event.decision == "clear" and read_customer(self.record).doubtful:
             event.decision = "review"
@@ -80,17 +81,19 @@ class Finding:
         event = self.event
         if event.decision == "clear":
             return []
+        dismissed = _entries(event.suppressed)
         standing: list[tuple[str, Match | None, Entity | None]] = [
             (key, hit.match, hit.entity)
             for key, hit in self.hits.items()
-            if hit.match not in event.suppressed
+            if (hit.entity.list, hit.entity.id) not in dismissed
         ]
+        customer = self.record.model_copy(update={"metadata": {}})
         return [
             Alert(
                 alert_id=key,
                 raised_at=event.emitted_at,
                 event_id=event.event_id,
-                customer=self.record,
+                customer=customer,
                 match=match,
                 entity=entity,
                 warnings=event.warnings,
@@ -98,3 +101,7 @@ class Finding:
             for key, match, entity in standing
             or [(alert_id(customer_identity(self.record), None), None, None)]
         ]
+
+
+def _entries(matches: Iterable[Match]) -> set[tuple[str, str]]:
+    return {(match.list, match.entity_id) for match in matches}

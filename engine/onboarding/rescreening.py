@@ -21,6 +21,7 @@ from ...schemas.events import content_hash
 from ...schemas.inputs import CustomerRecord
 from ...schemas.matches import MatchEvent
 from ...schemas.reviews import KeptCustomer
+from ..screening.selection import Selection
 from .desk import Desk
 from .differences import difference, earlier_snapshot
 from .filing import fetch_for, kept_row, lifted, summary_of
@@ -123,26 +124,14 @@ class Rescreener:
         changes = self._changes(target, live)
         entities, touched = changes or ([], set[int]())
         selection = self._screener.restricted_to(entities) if entities else None
-        unscanned = self._desk.customers.count()
-        for page in pages(self._desk.customers.summaries(), _SCANNED_AT_ONCE):
-            due: list[str] = []
-            searched: list[str] = []
-            sketches: list[bytes] = []
-            for key, (model, entries, sketch) in page:
-                if not changes or model != target.model_version or not touched.isdisjoint(entries):
-                    due.append(key)
-                else:
-                    searched.append(key)
-                    sketches.append(sketch)
-            if selection and sketches:
-                try:
-                    due += [searched[at] for at in selection.candidates(sketches)]
-                except StoreError:
-                    due += searched  # One sketch is damaged, and screening writes each anew.
+        customers = self._desk.customers
+        unscanned = customers.count()
+        for page in customers.sketches(target.model_version, touched, _SCANNED_AT_ONCE):
+            due = _concerned(page, selection) if changes else list(page)
             if due:
                 self._store.write({(DUE, key): MARK for key in due})
             unscanned = max(0, unscanned - len(page))
-            yield Progress(0, (), unscanned + self._desk.customers.count_due())
+            yield Progress(0, (), unscanned + customers.count_due())
             self._keep_lease()
 
     def _screen_again(
@@ -203,3 +192,15 @@ def _scanned(transaction: Transaction, target: Target) -> Target:
     done = target.model_copy(update={"behind": None})
     done.write(transaction)
     return done
+
+
+def _concerned(page: dict[str, bytes | None], selection: Selection | None) -> list[str]:
+    due = [key for key, sketch in page.items() if not sketch]
+    if selection is None or len(due) == len(page):
+        return due
+    searched = [key for key, sketch in page.items() if sketch]
+    try:
+        found = selection.candidates(list(filter(None, page.values())))
+    except StoreError:
+        return list(page)  # One sketch is damaged, and screening writes each anew.
+    return due + [searched[at] for at in found]

@@ -1,12 +1,13 @@
 """A kept customer is a row, a summary, and perhaps a mark that it is due."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
+from itertools import islice
 
 from ...schemas.reviews import KeptCustomer
-from ..records import Transaction, read_row, write_row
+from ..records import Transaction, pages, read_row, write_row
 from ..records.transaction import CUSTOMERS, MARK
 from ..store import Store
-from .summaries import Summary
+from .summaries import Summary, sift
 
 SUMMARIES = "customer-summaries"
 DUE = "customers-due"
@@ -53,9 +54,18 @@ class KeptCustomers:
         """Return how many are kept."""
         return self._store.count(CUSTOMERS)
 
-    def summaries(self) -> Iterator[tuple[str, Summary]]:
-        """Yield every customer's id and summary."""
-        return ((key, Summary.from_bytes(value)) for key, value in self._store.items(SUMMARIES))
+    def sketches(
+        self, model_version: str, touched: Set[int], at_once: int
+    ) -> Iterator[dict[str, bytes | None]]:
+        """Yield all customers a page at a time, as `sift` gives them."""
+        stored = self._store.items(SUMMARIES)
+        while page := sift(islice(stored, at_once), model_version, touched):
+            yield page
+
+    def mark_all_due(self) -> None:
+        """Have everyone screened again."""
+        for ids in pages(key for key, _ in self._store.items(SUMMARIES)):
+            self._store.write({(DUE, key): MARK for key in ids})
 
     def due(self) -> Iterator[str]:
         """Yield the ids of those who are to be screened again."""

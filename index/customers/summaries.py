@@ -2,10 +2,12 @@
 
 import struct
 import zlib
-from typing import NamedTuple, Self
+from collections.abc import Iterable, Set
+from typing import NamedTuple
 
 _FORMAT = 1
-_HEAD = struct.Struct("<B32sI")
+_HEAD = struct.Struct("<B32s")
+_COUNT = struct.Struct("<I")
 
 
 def entry_hash(list_name: str, entity_id: str) -> int:
@@ -24,17 +26,31 @@ class Summary(NamedTuple):
 
     def to_bytes(self) -> bytes:
         """Return the value to store."""
-        head = _HEAD.pack(_FORMAT, self.model_version.encode(), len(self.entries))
-        return head + struct.pack(f"<{len(self.entries)}I", *self.entries) + self.sketch
+        entries = struct.pack(f"<I{len(self.entries)}I", len(self.entries), *self.entries)
+        return _HEAD.pack(_FORMAT, self.model_version.encode()) + entries + self.sketch
 
-    @classmethod
-    def from_bytes(cls, stored: bytes) -> Self:
-        """Read a stored value. It is a cache, so one that cannot be read counts as empty."""
+
+def sift(
+    stored: Iterable[tuple[str, bytes]], model_version: str, touched: Set[int]
+) -> dict[str, bytes | None]:
+    """Return each customer's sketch, or None if the summary alone says to screen it again.
+
+    That is when it alerts on a touched entry, or is unreadable or another model's. No object is
+    made for a customer, since collecting those took as long as searching the sketches.
+    """
+    head = _HEAD.pack(_FORMAT, model_version.encode())
+    clear = head + _COUNT.pack(0)
+
+    def sketch_past_alerts(value: bytes) -> bytes | None:
         try:
-            version, model, count = _HEAD.unpack_from(stored)
-            entries = struct.unpack_from(f"<{count}I", stored, _HEAD.size) if count else ()
-            if version == _FORMAT:
-                return cls(model.rstrip(b"\0").decode(), entries, stored[_HEAD.size + 4 * count :])
-        except (struct.error, UnicodeDecodeError):
-            pass
-        return cls()
+            (count,) = _COUNT.unpack_from(value, len(head))
+            entries = struct.unpack_from(f"<{count}I", value, len(clear))
+        except struct.error:
+            return None
+        usable = value.startswith(head) and touched.isdisjoint(entries)
+        return value[len(clear) + 4 * count :] if usable else None
+
+    return {
+        key: value[len(clear) :] if value.startswith(clear) else sketch_past_alerts(value)
+        for key, value in stored
+    }

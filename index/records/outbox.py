@@ -54,15 +54,18 @@ class Outbox:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def start_journalling(self) -> None:
-        """Have all processes use the outbox from now on, and put in it what they wrote before."""
-        state = self._store.get(*JOURNAL_STATE)
-        if state == _FILLED:
-            return
+    def start_journalling(self) -> bool:
+        """Have all processes use the outbox, and put in it what they wrote before.
+
+        Returns False if that had been done already.
+        """
+        if self._store.get(*JOURNAL_STATE) == _FILLED:
+            return False
         self._store.write({JOURNAL_STATE: _FILLING}, expected={JOURNAL_STATE: None})
         for table in JOURNALLED:
             self.add(table, (key for key, _ in self._store.items(table)))
         self._store.write({JOURNAL_STATE: _FILLED})
+        return True
 
     def add(self, table: str, keys: Iterable[str]) -> None:
         """Have these rows written to their journal."""

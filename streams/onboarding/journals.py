@@ -10,6 +10,7 @@ from ...schemas.settings.onboarding import OnboardingSettings
 from ..delivery.encoding import cut_event
 from ..delivery.role import Publish
 from ..kafka import Message, Topics
+from ..logs import log
 
 
 def journal_topics(topics: Topics) -> dict[str, str]:
@@ -28,6 +29,7 @@ class Relay:
         self._store, self._outbox, self._topics = store, Outbox(store), Topics.load()
         self._journals = journal_topics(self._topics)
         self._lease = Lease(store, "journal", OnboardingSettings.load().rescreen_lease)
+        self._has_started = False
 
     @staticmethod
     def topics() -> list[str]:
@@ -44,7 +46,9 @@ class Relay:
 
     def send(self, publish: Publish) -> None:
         """Send all that waits, now."""
-        self._outbox.start_journalling()
+        if self._outbox.start_journalling() and self._has_started:
+            log.error("the store was emptied; run `acrostream store rebuild` and load the lists")
+        self._has_started = True
         self._outbox.send(
             lambda events: publish(self._event_messages(events)),
             lambda records: publish(self.messages(records)),

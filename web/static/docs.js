@@ -17,7 +17,11 @@ function typeOf(schema) {
   const choices = schema.anyOf ?? schema.oneOf;
   if (choices) return joined(choices.map(typeOf), " or ");
   const values = schema.enum ?? ("const" in schema && [schema.const]);
-  if (values) return joined(values.map((value) => h("code", JSON.stringify(value))), " or ");
+  if (values)
+    return joined(
+      values.map((value) => h("code", JSON.stringify(value))),
+      " or ",
+    );
   if (schema.prefixItems) return ["[", joined(schema.prefixItems.map(typeOf), ", "), "]"];
   if (schema.items) return ["array of ", typeOf(schema.items)];
   const entries = schema.additionalProperties;
@@ -27,12 +31,17 @@ function typeOf(schema) {
 const fieldRow = (name, schema, required, description = schema.description) => [
   [h("code", name), required && h("span.hint", " required")],
   typeOf(schema),
-  [prose(description), schema.default != null && [" Default ", h("code", JSON.stringify(schema.default)), "."]],
+  [
+    prose(description),
+    schema.default != null && [" Default ", h("code", JSON.stringify(schema.default)), "."],
+  ],
 ];
 
 function trial(method, path, { parameters = [], requestBody }) {
   const example = jsonOf(requestBody)?.examples?.[0];
-  const body = requestBody && h("textarea", { rows: 8, spellcheck: "false" }, JSON.stringify(example, null, 2));
+  const body =
+    requestBody &&
+    h("textarea", { rows: 8, spellcheck: "false" }, JSON.stringify(example, null, 2));
   const inputs = parameters.map(({ name, required }) =>
     h("input", { required, value: name === "dataset" ? "default" : "" }),
   );
@@ -43,7 +52,8 @@ function trial(method, path, { parameters = [], requestBody }) {
     const query = new URLSearchParams();
     parameters.forEach((parameter, at) => {
       const { value } = inputs[at];
-      if (parameter.in === "path") address = address.replace(`{${parameter.name}}`, encodeURIComponent(value));
+      if (parameter.in === "path")
+        address = address.replace(`{${parameter.name}}`, encodeURIComponent(value));
       else if (value) query.append(parameter.name, value);
     });
     const response = await send(method.toUpperCase(), `${address}?${query}`, body?.value);
@@ -61,20 +71,35 @@ function trial(method, path, { parameters = [], requestBody }) {
   return h(
     "form.stack",
     { submit },
-    inputs.length > 0 && h("div.inputs", parameters.map(({ name }, at) => h("label", name, inputs[at]))),
+    inputs.length > 0 &&
+      h(
+        "div.inputs",
+        parameters.map(({ name }, at) => h("label", name, inputs[at])),
+      ),
     body && h("label", "Body", body),
-    h("div.actions", h("button.primary", "Send"), method !== "get" && h("span.hint", "This acts on the real store.")),
+    h(
+      "div.actions",
+      h("button.primary", "Send"),
+      method !== "get" && h("span.hint", "This acts on the real store."),
+    ),
     answer,
   );
 }
 
 function route({ method, path, operation }) {
   const { summary, description, parameters = [], requestBody, responses } = operation;
-  const rows = parameters.map((one) => fieldRow(one.name, one.schema, one.required, one.description));
+  const rows = parameters.map((one) =>
+    fieldRow(one.name, one.schema, one.required, one.description),
+  );
   const answer = jsonOf(responses[200]);
   return h(
     "details.card",
-    h("summary", chip(method.toUpperCase(), METHOD_KINDS[method]), h("code", path), h("span.hint", summary)),
+    h(
+      "summary",
+      chip(method.toUpperCase(), METHOD_KINDS[method]),
+      h("code", path),
+      h("span.hint", summary),
+    ),
     h(
       "div.stack",
       h("p", prose(description)),
@@ -87,7 +112,9 @@ function route({ method, path, operation }) {
 }
 
 function model([name, { description, properties = {}, required = [] }]) {
-  const rows = Object.entries(properties).map(([field, schema]) => fieldRow(field, schema, required.includes(field)));
+  const rows = Object.entries(properties).map(([field, schema]) =>
+    fieldRow(field, schema, required.includes(field)),
+  );
   return h(
     "details.card",
     { id: name },
@@ -103,7 +130,10 @@ async function reference() {
   );
   const tagOf = ({ operation }) => operation.tags[0];
   return [
-    [...new Set(routes.map(tagOf))].map((tag) => [h("h2", tag), routes.filter((one) => tagOf(one) === tag).map(route)]),
+    [...new Set(routes.map(tagOf))].map((tag) => [
+      h("h2", tag),
+      routes.filter((one) => tagOf(one) === tag).map(route),
+    ]),
     h("h2", "Schemas"),
     Object.entries(components.schemas).map(model),
   ];

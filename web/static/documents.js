@@ -23,7 +23,11 @@ function explained(text, expansions) {
   for (const { span, expansion } of mentions) {
     if (span[0] < done) continue;
     const meaning = expansion.long ?? "unknown";
-    const kind = expansion.long ? (expansion.watchlist_hits.length ? "listed" : "known") : "unknown";
+    const kind = expansion.long
+      ? expansion.watchlist_hits.length
+        ? "listed"
+        : "known"
+      : "unknown";
     const gloss = !isAtDefinition(expansion, span) && h("span.gloss", " ", h("bdi", meaning));
     const acronym = h("abbr", { title: meaning }, slice(...span));
     parts.push(slice(done, span[0]), h(`span.mention.${kind}`, acronym, gloss));
@@ -52,7 +56,8 @@ async function explain() {
     h("h2", rows.length ? counted(rows.length, "acronym") : "No acronyms found"),
     warnings.map((warning) => notice("warning", warning)),
     explained(text, expansions),
-    rows.length > 0 && h("div.card", table(["Acronym", "Stands for", "Source", "Confidence"], rows)),
+    rows.length > 0 &&
+      h("div.card", table(["Acronym", "Stands for", "Source", "Confidence"], rows)),
   ];
 }
 

@@ -2,8 +2,18 @@
 
 import { chip, h } from "./dom.js";
 
-const METHODS = { exact: "Exact", fuzzy: "Similar name", acronym: "Acronym", identifier: "Identifier" };
-const RELATIONS = { similar: "spelled alike", joined: "joined", clipped: "shortened", initials: "initials" };
+const METHODS = {
+  exact: "Exact",
+  fuzzy: "Similar name",
+  acronym: "Acronym",
+  identifier: "Identifier",
+};
+const RELATIONS = {
+  similar: "spelled alike",
+  joined: "joined",
+  clipped: "shortened",
+  initials: "initials",
+};
 
 /** Round down, so that 0.699 is not shown as if it had reached 0.70. */
 export const scoreText = (score) => (Math.floor(score * 100 + 1e-6) / 100).toFixed(2);
@@ -20,7 +30,10 @@ export function lit(text, letters = [], words = []) {
     if (last && (last.kind === kind || /\p{M}/u.test(character))) last.text += character;
     else runs.push({ kind, text: character });
   });
-  return h("bdi", runs.map((run) => (run.kind ? h(run.kind, run.text) : run.text)));
+  return h(
+    "bdi",
+    runs.map((run) => (run.kind ? h(run.kind, run.text) : run.text)),
+  );
 }
 
 function litSide(match, side) {
@@ -28,7 +41,11 @@ function litSide(match, side) {
   const text = side === "listed" ? match.name : query;
   const letters = alignments.filter((one) => one.long === text).flatMap((one) => one.positions);
   const paired = words.filter((pair) => pair.query && pair.listed);
-  return lit(text, letters, paired.map((pair) => pair[side]));
+  return lit(
+    text,
+    letters,
+    paired.map((pair) => pair[side]),
+  );
 }
 
 function wordNotes({ name, evidence }) {
@@ -82,6 +99,10 @@ export function matchCard(match, standing) {
     ),
     h("p.query", h("span.hint", "Screened as "), litSide(match, "query")),
     notes.length > 0 && h("ul.notes", notes),
-    h("table.factors", h("caption", "Parts of the score"), h("tbody", factorRows(match.evidence.factors))),
+    h(
+      "table.factors",
+      h("caption", "Parts of the score"),
+      h("tbody", factorRows(match.evidence.factors)),
+    ),
   );
 }

@@ -3,7 +3,11 @@
 import { call } from "./api.js";
 import { byId, chip, counted, empty, h, load, moment, notice, table } from "./dom.js";
 
-const UNITS = [["day", 86_400, 2], ["hour", 3600, 1], ["minute", 60, 1]];
+const UNITS = [
+  ["day", 86_400, 2],
+  ["hour", 3600, 1],
+  ["minute", 60, 1],
+];
 
 function age(seconds) {
   const [unit, size] = UNITS.find(([, size, least]) => seconds >= least * size) ?? [];
@@ -22,10 +26,16 @@ async function lists() {
   const status = await call("v1/lists");
   if (!status.lists.length) {
     const command = h("code", "acrostream watchlist load FILE");
-    return empty("No list is loaded", "Nothing can be screened until there is one. Run ", command, ".");
+    return empty(
+      "No list is loaded",
+      "Nothing can be screened until there is one. Run ",
+      command,
+      ".",
+    );
   }
   const headings = ["List", "Entries", "Age", "Last checked", "Last changed", "State"];
-  const due = status.rescreen_pending && `, ${status.rescreen_pending.toLocaleString("en")} to screen again`;
+  const due =
+    status.rescreen_pending && `, ${status.rescreen_pending.toLocaleString("en")} to screen again`;
   return [
     status.lists
       .filter((list) => list.failed_updates)

@@ -17,7 +17,10 @@ function setBacklog(total) {
 
 export function showBacklog() {
   if (!session.rights?.includes("review")) return setBacklog(0);
-  call("v1/reviews?limit=0").then(({ total }) => setBacklog(total), () => setBacklog(0));
+  call("v1/reviews?limit=0").then(
+    ({ total }) => setBacklog(total),
+    () => setBacklog(0),
+  );
 }
 
 function comparison({ customer, entity }) {
@@ -33,7 +36,10 @@ function comparison({ customer, entity }) {
   ]
     .map(([field, ...sides]) => [field, ...sides.map((side) => [side ?? []].flat().join("; "))])
     .filter(([, ours, theirs]) => ours || theirs)
-    .map(([field, ...sides]) => [h("span.hint", field), ...sides.map((side) => h("bdi", side || "–"))]);
+    .map(([field, ...sides]) => [
+      h("span.hint", field),
+      ...sides.map((side) => h("bdi", side || "–")),
+    ]);
   return h("div.card", table(["Field", ["Customer ", h("bdi", customer.id)], "List entry"], rows));
 }
 
@@ -53,7 +59,10 @@ function decisionForm(alert, position) {
     reviewer = name.value;
     const ruling = { verdict: submission.submitter.value, reason: reason.value };
     try {
-      const decision = await call(`v1/reviews/${alert.alert_id}`, { ...ruling, reviewer: reviewer || null });
+      const decision = await call(`v1/reviews/${alert.alert_id}`, {
+        ...ruling,
+        reviewer: reviewer || null,
+      });
       const done = decision.final ? DONE[decision.verdict] : "Proposed";
       await showQueue(decision.final ? position : position + 1);
       fill(byId("review-status"), `${done}: `, h("bdi", alert.customer.name));
@@ -67,7 +76,12 @@ function decisionForm(alert, position) {
     "form.card",
     { submit },
     proposal &&
-      notice("warning", h("bdi", proposal.reviewer), ` proposes to ${proposal.verdict}: `, h("bdi", proposal.reason)),
+      notice(
+        "warning",
+        h("bdi", proposal.reviewer),
+        ` proposes to ${proposal.verdict}: `,
+        h("bdi", proposal.reason),
+      ),
     !session.name && h("label", "Your name", name),
     h("label", "Reason", reason),
     problem,
@@ -75,7 +89,8 @@ function decisionForm(alert, position) {
       "div.actions",
       h("button.danger", { value: "confirm" }, "Confirm match"),
       h("button", { value: "dismiss" }, "Dismiss"),
-      (session.second_approval || proposal) && h("span.hint", "It counts when two reviewers agree."),
+      (session.second_approval || proposal) &&
+        h("span.hint", "It counts when two reviewers agree."),
     ),
   );
 }
@@ -99,7 +114,9 @@ function queue(alerts, total, chosen) {
   }
 
   function step(key, position) {
-    const to = { ArrowDown: position + 1, ArrowUp: position - 1, Home: 0, End: alerts.length - 1 }[key.key];
+    const to = { ArrowDown: position + 1, ArrowUp: position - 1, Home: 0, End: alerts.length - 1 }[
+      key.key
+    ];
     if (!buttons[to]) return;
     key.preventDefault();
     choose(to);
@@ -118,7 +135,8 @@ function queue(alerts, total, chosen) {
   );
   choose(Math.min(chosen, alerts.length - 1));
 
-  const turn = (label, to) => h("button.quiet", { type: "button", click: () => ((offset = to), showQueue(0)) }, label);
+  const turn = (label, to) =>
+    h("button.quiet", { type: "button", click: () => ((offset = to), showQueue(0)) }, label);
   const shown = total > alerts.length ? `${offset + 1}–${offset + alerts.length} of ` : "";
   const footer = h(
     "p.hint.actions",
@@ -126,7 +144,11 @@ function queue(alerts, total, chosen) {
     offset > 0 && turn("Previous", Math.max(0, offset - PAGE)),
     offset + alerts.length < total && turn("Next", offset + PAGE),
   );
-  const list = h("ul", { "aria-label": "Alerts" }, buttons.map((button) => h("li", button)));
+  const list = h(
+    "ul",
+    { "aria-label": "Alerts" },
+    buttons.map((button) => h("li", button)),
+  );
   return h("div.columns", h("div.card.queue", list, footer), detail);
 }
 
@@ -142,15 +164,25 @@ async function download() {
 }
 
 function recent(decisions) {
-  const rows = decisions.toReversed().map((one) => [
-    moment(one.decided_at),
-    one.final ? chip(DONE[one.verdict], one.verdict === "confirm" ? "match" : "clear") : chip(`Proposed to ${one.verdict}`),
-    ...[one.customer_id, one.listed_name ?? "–", one.reviewer, one.reason].map((text) => h("bdi", text)),
-  ]);
+  const rows = decisions
+    .toReversed()
+    .map((one) => [
+      moment(one.decided_at),
+      one.final
+        ? chip(DONE[one.verdict], one.verdict === "confirm" ? "match" : "clear")
+        : chip(`Proposed to ${one.verdict}`),
+      ...[one.customer_id, one.listed_name ?? "–", one.reviewer, one.reason].map((text) =>
+        h("bdi", text),
+      ),
+    ]);
   return h(
     "div.card",
     { id: "decisions" },
-    h("div.heading", h("h2", "Latest decisions"), h("button", { type: "button", click: download }, "Export all")),
+    h(
+      "div.heading",
+      h("h2", "Latest decisions"),
+      h("button", { type: "button", click: download }, "Export all"),
+    ),
     table(["When", "Decision", "Customer", "Listed name", "Reviewer", "Reason"], rows),
   );
 }
@@ -174,7 +206,8 @@ export async function showQueue(position) {
       decisions.length > 0 && recent(decisions),
     ];
   });
-  if (position !== undefined) (region.querySelector("[aria-current=true]") ?? byId("review-refresh")).focus();
+  if (position !== undefined)
+    (region.querySelector("[aria-current=true]") ?? byId("review-refresh")).focus();
 }
 
 byId("review-refresh").addEventListener("click", () => showQueue());

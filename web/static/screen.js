@@ -57,7 +57,10 @@ async function screen() {
   ];
 }
 
-fields.monitor.addEventListener("change", () => (fields.customer.required = fields.monitor.checked));
+fields.monitor.addEventListener(
+  "change",
+  () => (fields.customer.required = fields.monitor.checked),
+);
 form.addEventListener("submit", (submission) => {
   submission.preventDefault();
   load(byId("screen-result"), "Not screened.", screen);

@@ -1,0 +1,91 @@
+"""`screen`, `reviews` and `customers` together, with no server."""
+
+import csv
+import io
+import json
+
+import pytest
+
+from acrostream.index.store import open_store
+from support.command import run
+from support.onboarding import BRUMVALE, HALVEX, load, monitored
+from support.serving import KEYS, SECRETS
+
+
+@pytest.fixture
+def listed():
+    with open_store() as store:
+        load(store)
+        yield store
+
+
+def screen(*records):
+    return run("screen", "-", stdin="\n".join(map(json.dumps, records)).encode()).rows
+
+
+def test_from_an_alert_to_a_log_that_a_spreadsheet_can_open(listed):
+    screen(HALVEX)
+    (alert,) = run("reviews", "list").rows
+    reason = '=HYPERLINK("x"), and\nanother line'
+    decided = run(
+        "reviews", "dismiss", alert["alert_id"][:6], "--reason", reason, "--reviewer", "Åsa"
+    )
+    (event,) = screen(HALVEX)
+    assert (event["decision"], len(event["suppressed"])) == ("clear", 1)
+    assert run("reviews", "list").rows == []
+    assert run("reviews", "export").rows == decided.rows
+    assert run("reviews", "export", "--customer", "other").rows == []
+    (row,) = csv.DictReader(io.StringIO(run("reviews", "export", "--format", "csv").stdout))
+    assert (row["reason"], row["reviewer"], row["verdict"]) == (f"'{reason}", "Åsa", "dismiss")
+
+
+def test_wrong_decisions_are_refused_with_the_cause(listed):
+    screen(HALVEX)
+    alert = run("reviews", "list").rows[0]["alert_id"]
+    for arguments, status, cause in (
+        ([alert, "--reason", "x"], 2, "--reviewer"),
+        ([alert, "--reason", " ", "--reviewer", "Ada"], 1, "reason"),
+        (["nope", "--reason", "x", "--reviewer", "Ada"], 1, "no such alert"),
+        (["", "--reason", "x", "--reviewer", "Ada"], 1, "no such alert"),
+    ):
+        outcome = run("reviews", "confirm", *arguments)
+        assert (outcome.status, cause in outcome.stderr) == (status, True), outcome.stderr
+    assert run("reviews", "export").rows == []
+
+
+def test_with_keys_the_name_comes_from_the_key(listed, monkeypatch, tmp_path):
+    monkeypatch.setenv("ACROSTREAM_API_KEYS", KEYS)
+    screen(HALVEX)
+    command = ("reviews", "confirm", run("reviews", "list").rows[0]["alert_id"], "--reason", "Same")
+    assert run(*command, "--reviewer", "Ben").status == 2
+    file = tmp_path / "key"
+    file.write_text(SECRETS["form"])
+    assert "right to review" in run(*command, "--key-file", file).stderr
+    file.write_text(SECRETS["ada"] + "\n")
+    assert run(*command, "--key-file", file).rows[0]["reviewer"] == "Ada Lind"
+
+
+def test_customers_are_kept_rescreened_and_erased(listed):
+    screen(monitored("c", "Brumvale Castings"), monitored("d", "Tidewell Bakery"), HALVEX)
+    assert sorted(row["id"] for row in run("customers", "list").rows) == ["c", "d"]
+    load(listed, BRUMVALE)
+    outcome = run("customers", "rescreen")
+    (event,) = outcome.rows
+    assert (outcome.status, event["id"], event["trigger"]) == (0, "c", "list_change")
+    assert [row["event"] for row in run("customers", "list", "--changed").rows] == [event]
+    assert run("customers", "rescreen").rows == []
+    assert "Screened 2 customers again; 0" in run("customers", "rescreen", "--all").stderr
+
+    erased = run("customers", "erase", "c", "typo")
+    assert (erased.status, [row["erased"] for row in erased.rows]) == (3, [True, False])
+    assert run("customers", "list", "c").status == 3
+    assert run("reviews", "list", "--customer", "c").rows == []
+
+
+def test_tables_on_a_terminal(listed, monkeypatch):
+    screen(monitored("c", "[b]Halvex Trading\x1b"), {"id": "d", "name": "---"})
+    for command in ("reviews", "customers"):
+        monkeypatch.setattr(f"acrostream.cli.commands.{command}.on_terminal", lambda: True)
+        shown = run(command, "list").stdout
+        assert "[b]Halvex" in shown
+        assert "\x1b" not in shown

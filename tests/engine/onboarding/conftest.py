@@ -1,0 +1,8 @@
+import pytest
+
+from support.onboarding import Office
+
+
+@pytest.fixture
+def office(store):
+    return Office(store)
