@@ -26,6 +26,8 @@ from .expansion.setup import Setup
 from .expansion.teaching import teach
 
 _MAX_CANDIDATES = 5
+_WORTH_NAMING = 0.1
+"""Beside an answer, the confidence from which another sense is listed as a candidate."""
 
 
 class Expander:
@@ -156,33 +158,28 @@ class Expander:
         return []
 
     def _expansion(self, acronym: Acronym, reading: Reading) -> Expansion:
-        mentions = [reading.passage.source_span(span) for span in acronym.mentions]
         long, confidence = acronym.options[0] if acronym.options else (None, 0.0)
-        if long is None or confidence < self._setup.settings.min_confidence:
-            return Expansion(
-                short=acronym.short,
-                long=None,
-                source=None,
-                confidence=round(confidence, 3),
-                mentions=mentions,
-                candidates=[
-                    Candidate(
-                        long=long,
-                        confidence=round(chance, 3),
-                        watchlist_hits=self._listed.hits(long),
-                    )
-                    for long, chance in acronym.options[:_MAX_CANDIDATES]
-                ],
-            )
+        confidence, others = round(confidence, 3), acronym.options
+        if confidence < self._setup.settings.min_confidence:
+            long = None
+        else:
+            others = [option for option in others[1:] if option[1] >= _WORTH_NAMING]
+        source_span = reading.passage.source_span
         return Expansion(
             short=acronym.short,
             long=long,
-            source=acronym.source,
-            confidence=round(confidence, 3),
-            mentions=mentions,
-            definition=acronym.definition and reading.passage.source_span(acronym.definition),
-            positions=list(fit(acronym.short, long, reading.language)[1]),
-            watchlist_hits=self._listed.hits(long),
+            source=acronym.source if long else None,
+            confidence=confidence,
+            mentions=[source_span(span) for span in acronym.mentions],
+            definition=source_span(acronym.definition) if long and acronym.definition else None,
+            positions=list(fit(acronym.short, long, reading.language)[1]) if long else None,
+            watchlist_hits=self._listed.hits(long) if long else [],
+            candidates=[
+                Candidate(
+                    long=other, confidence=round(chance, 3), watchlist_hits=self._listed.hits(other)
+                )
+                for other, chance in others[:_MAX_CANDIDATES]
+            ],
         )
 
     def _event_id(

@@ -18,7 +18,7 @@ class WatchlistHit(BaseModel):
 
 
 class Candidate(BaseModel):
-    """An expansion that is possible, but too doubtful to give as the answer."""
+    """An expansion that is possible, but is not given as the answer."""
 
     long: str
     confidence: float

@@ -117,13 +117,11 @@ def _readings(
     """Choose between each compound and its parts, and drop the doubtful that nothing confirms."""
     for mention in mentions:
         parts = list(_readings(mention.parts, reading, known)) if mention.parts else []
-        if meanings := reading.definitions.get(singular(mention.text)):
-            yield mention
-            yield from (part for part in parts if _spelled_in(meanings[0].long, part, known))
-            continue
         spelled = is_vowelless(mention.text) and short_key(mention.text) in known
         real = mention.form != "doubtful" or spelled or _users_know(mention, known)
-        if real and short_key(mention.text) in known:
+        if singular(mention.text) in reading.definitions or (
+            real and short_key(mention.text) in known
+        ):
             yield mention
             yield from (part for part in parts if _users_know(part, known))
         elif any(singular(p.text) in reading.definitions or _users_know(p, known) for p in parts):
@@ -144,15 +142,6 @@ def _is_built_of_known(mention: Mention, known: Mapping[str, Choices]) -> bool:
         bool(parts)
         and joined
         and all(p.form == "acronym" and short_key(p.text) in known for p in parts)
-    )
-
-
-def _spelled_in(long: str, part: Mention, known: Mapping[str, Choices]) -> bool:
-    """Say whether the definition of a compound holds a sense that users gave its part."""
-    words = long.lower().replace("-", " ")
-    return _users_know(part, known) and any(
-        sense.long.lower().replace("-", " ").removesuffix("s") in words
-        for sense in known[short_key(part.text)].senses
     )
 
 

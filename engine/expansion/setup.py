@@ -17,7 +17,7 @@ from .reading import Reader
 
 PROFILES: Mapping[Profile, str] = {
     "accurate": "ridge:sbert+tfidf+neighbours",
-    "fast": "ridge:tfidf+neighbours",
+    "fast": "ridge:tfidf",
 }
 
 _COMMON_OPTIONS = ("device", "model")

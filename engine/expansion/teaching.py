@@ -3,15 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from ...index.corpora import Material, Refusal
 from ...index.senses import Lesson, SenseIndex
 from ...index.senses.entries import Support
 from ...models.expansion.passage import Passage
+from .batches import batches
 from .reading import Reader
-
-_BATCH = 500
 
 
 @dataclass
@@ -36,22 +34,20 @@ def teach(
     taught = Taught()
     files: set[str] = set()
     current: set[Support] = set()
-    items = iter(material)
-    while batch := list(islice(items, _BATCH)):
-        for item in batch:
-            if isinstance(item, Refusal):
-                taught.refused += 1
-                refuse(item)
-            elif item.kind == "document":
-                taught.documents += 1
-            else:
-                taught.terms += 1
-        accepted = [item for item in batch if isinstance(item, Material)]
-        lessons = list(_lessons(reader, accepted))
+
+    def count_refusal(refusal: Refusal) -> None:
+        taught.refused += 1
+        refuse(refusal)
+
+    for batch in batches(material, count_refusal):
+        documents = sum(item.kind == "document" for item in batch)
+        taught.documents += documents
+        taught.terms += len(batch) - documents
+        lessons = list(_lessons(reader, batch))
         taught.pairs += len(lessons)
         index.teach(lessons, restore=True)
         if replace:
-            files |= {item.document.id for item in accepted if item.whole_file}
+            files |= {item.document.id for item in batch if item.whole_file}
             current |= {lesson.support() for lesson in lessons if lesson.document in files}
     # Last, and only after a clean read, so that neither a crash nor a bad row loses a sense.
     if files and not taught.refused:

@@ -39,10 +39,22 @@ def read_material(
 
 def read_documents(
     path: str | Path, *, notify: Notify | None = None
-) -> Iterator[Document | Refusal]:
-    """Read a file, a folder or `-` to expand."""
-    for item in _Reader(teaching=False, glossary=False, notify=notify).read(path):
-        yield item.document if isinstance(item, Material) else item
+) -> Iterator[Material | Refusal]:
+    """Read a file, a folder or `-` to expand. A whole file's id is its path as given."""
+    return _Reader(teaching=False, glossary=False, notify=notify).read(path)
+
+
+def document_ids(path: str) -> set[str]:
+    """Return the ids under which a file or folder would have taught, even if it is gone now."""
+    ids = {_file_id(Path(path).resolve())}
+    if Path(path).exists():
+        ids |= {item.document.id for item in read_material(path) if isinstance(item, Material)}
+    return ids
+
+
+def _file_id(path: str | Path) -> str:
+    # The end tells files apart, and leaves room for a line number.
+    return str(path).encode(errors="replace").decode()[-limits.MAX_ID_CHARS + 20 :]
 
 
 class _Reader:
@@ -107,8 +119,7 @@ class _Reader:
             for chunk in source.chunks():
                 digest.update(chunk)
             return f"stdin-{digest.hexdigest()[:12]}"
-        name = str(Path(path).resolve()) if self._teaching else path
-        return name.encode(errors="replace").decode()[-limits.MAX_ID_CHARS + 20 :]
+        return _file_id(Path(path).resolve() if self._teaching else path)
 
     def _rows(
         self, rows: Iterator[Row | RefusedRow], source: Source, name: str

@@ -32,7 +32,7 @@ class ExpansionSettings(EnvSettings):
         description="Sentence embedding model: a name on the Hugging Face hub, or a local folder.",
     )
     min_confidence: float = Field(
-        default=0.4,
+        default=0.3,
         ge=0,
         le=1,
         description="Below this confidence an acronym gets `long: null` and its candidates.",

@@ -19,11 +19,12 @@ class CosineSimilarity(Predictor):
 
 
 class Ridge(Predictor):
-    """Ridge regression that weighs senses equally, plus likeness to the long form itself."""
+    """Ridge regression that weighs senses equally, plus likeness to the long form and nearest example."""
 
-    _PENALTY = 0.8
+    _PENALTY = 0.4
     _LONG_FORM_WEIGHT = 1.5
-    _LONG_FORM_LIKENESS = 0.3
+    _LONG_FORM_LIKENESS = 0.35
+    _NEAREST_LIKENESS = 0.25
     _RARE_SENSE_LIFT = 0.02  # The penalty shrinks a sense with few examples the most.
     _SHARPNESS = 12
 
@@ -38,6 +39,8 @@ class Ridge(Predictor):
         lift = -self._RARE_SENSE_LIFT * np.log(np.maximum(sizes - 1, 1))
 
         def judge(vector: Floats) -> Floats:
-            return softmax(self._SHARPNESS * (compare(vector) @ votes + lift))
+            likeness = compare(vector)
+            nearest = self._NEAREST_LIKENESS * np.maximum.reduceat(likeness, firsts)
+            return softmax(self._SHARPNESS * (likeness @ votes + nearest + lift))
 
         return judge

@@ -107,7 +107,7 @@ class TfIdf(DocumentContextVector):
 class Neighbours(TfIdf):
     """The two words on each side of the short form, and how it is capitalised."""
 
-    share = 0.08
+    share = 0.06
 
     def _counter(self, short: str) -> Callable[[str], _Counted]:
         mention = re.compile(rf"{re.escape(short)}s?(?![^\W\d])", re.IGNORECASE)

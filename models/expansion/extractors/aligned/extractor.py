@@ -82,10 +82,13 @@ class Aligned(Extractor):
 
 
 def _confidence(found: _Finding) -> float:
-    """Return the chance that it is a definition at all, times that of the boundary being right."""
-    defines = 1 / (1 + math.exp(-0.75 * found.score - 0.1))
-    bounded = 1 / (1 + math.exp(-0.9 * min(found.margin, 4) - 0.6))
-    return defines * bounded
+    """Return the chance that it is a definition at all, times that of the boundary being right.
+
+    The slopes are fitted on the train files of Ab3P, BIOADI and Schwartz-Hearst.
+    """
+    defines = 1 / (1 + math.exp(-0.7 * found.score))
+    bounded = 1 / (1 + math.exp(-2.8 * found.margin))
+    return 0.98 * defines * bounded
 
 
 def _starts_name(long: str, language: Language) -> bool:

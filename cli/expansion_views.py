@@ -1,0 +1,63 @@
+"""Expansion events for a person to read."""
+
+from collections.abc import Iterable
+
+from rich.table import Table
+from rich.text import Text
+
+from ..schemas.expansions import Expansion, ExpansionEvent, WatchlistHit
+from .output import console, highlighted, plain
+
+_ROWS_PER_TABLE = 200
+
+
+def print_expansions(events: Iterable[ExpansionEvent]) -> None:
+    """Print a row for each acronym, with its letters lit up in the long form."""
+    table = _table()
+    for event in events:
+        rows: list[list[Text]] = [_cells(expansion) for expansion in event.expansions]
+        rows = rows or [[Text(), Text("no acronyms", "dim")]]
+        rows += [[Text(), Text.assemble(("warning: ", "yellow"), plain(w))] for w in event.warnings]
+        for number, cells in enumerate(rows):
+            table.add_row(Text() if number else plain(event.id), *cells)
+        if table.row_count >= _ROWS_PER_TABLE:
+            console.print(table)
+            table = _table()
+    if table.row_count:
+        console.print(table)
+
+
+def _table() -> Table:
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for heading in ("Document", "Acronym", "Expansion", "Source"):
+        table.add_column(heading, overflow="fold")
+    table.add_column("Confidence", justify="right")
+    table.add_column("Uses", justify="right")
+    return table
+
+
+def _cells(expansion: Expansion) -> list[Text]:
+    if expansion.long is None:
+        meaning = Text("unsure" if expansion.candidates else "unknown", "dim")
+    else:
+        meaning = highlighted(expansion.long, expansion.positions or ())
+    meaning += _listed(expansion.watchlist_hits)
+    for candidate in expansion.candidates:
+        chance = f" ({candidate.confidence:.2f})"
+        meaning += Text.assemble("\n  perhaps ", plain(candidate.long), chance, style="dim")
+        meaning += _listed(candidate.watchlist_hits)
+    return [
+        plain(expansion.short),
+        meaning,
+        Text(expansion.source or ""),
+        Text(f"{expansion.confidence:.2f}" if expansion.long else ""),
+        Text(str(len(expansion.mentions))),
+    ]
+
+
+def _listed(hits: Iterable[WatchlistHit]) -> Text:
+    places = [
+        Text.assemble("\n  listed: ", plain(f"{hit.list} {hit.entity_id}"), style="bold red")
+        for hit in hits
+    ]
+    return Text().join(places)
