@@ -11,8 +11,8 @@ from itertools import cycle, islice
 
 import orjson
 
+from ..stack import running_stack
 from .injections import FAULTS, Scene
-from .stack import running_stack
 from .traffic import Traffic, add_data_option, endless, listed
 
 _RECORDS_PER_DOCUMENT = 20

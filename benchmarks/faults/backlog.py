@@ -7,7 +7,7 @@ from itertools import islice
 import orjson
 import psutil
 
-from .stack import running_stack
+from ..stack import running_stack
 from .traffic import Traffic, add_data_option, endless, listed
 
 _WARM_UP_RECORDS = 10_000

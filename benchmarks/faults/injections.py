@@ -11,7 +11,7 @@ from confluent_kafka import admin
 
 from acrostream.schemas import Entity
 
-from .stack import Stack, Worker
+from ..stack import Stack, Worker
 from .traffic import Traffic
 
 

@@ -9,14 +9,22 @@ from pathlib import Path
 from typing import Any
 
 import orjson
-from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaError, Producer, TopicPartition
+from confluent_kafka import (
+    OFFSET_BEGINNING,
+    Consumer,
+    KafkaError,
+    KafkaException,
+    Producer,
+    TopicPartition,
+)
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from acrostream.index.files import Row, read_json_rows
 from acrostream.index.lists import read_list
 from acrostream.schemas import Entity
 from acrostream.streams.kafka.topics import consumer_group
 
-from .stack import PARTITIONS, Stack
+from ..stack import PARTITIONS, Stack
 
 Origin = tuple[str, int, int]
 
@@ -79,6 +87,12 @@ class Traffic:
         """Wait for the broker's acknowledgements."""
         self._stack.wait(lambda: self._producer.flush(0.1) == 0, "the inputs to be written")
 
+    # A broker that has just started may not yet know the groups' coordinator.
+    @retry(
+        retry=retry_if_exception_type(KafkaException),
+        wait=wait_fixed(1),
+        stop=stop_after_delay(300),
+    )
     def uncommitted(self) -> int:
         """Count the acknowledged inputs that the workers' commits have yet to pass."""
         behind = 0

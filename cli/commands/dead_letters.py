@@ -90,12 +90,13 @@ def list_letters(
 
     Example: acrostream dead-letters list --since 24h
     """
-    from rich.table import Table
+    from rich.table import Column, Table
 
     from ..output import console, on_terminal, plain, remark, write_json
 
     selection = _Selection(event_ids or [], reasons or [], since, until)
-    table = Table("Event id", "Input", "Origin", "Reason", "Detail")
+    headings = ("Event id", "Input", "Origin", "Reason", "Detail")
+    table = Table(*(Column(heading, overflow="fold") for heading in headings), box=None)
     for letter, _ in selection:
         if on_terminal():
             place = letter.origin

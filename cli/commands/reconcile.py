@@ -81,7 +81,7 @@ def _show(accounts: Sequence["Reconciliation"]) -> None:
     counts = ("inputs", "events", "dead_letters", "pending", "missing", "repeats", "conflicts")
     for topic in dict.fromkeys(account.topic for account in accounts):
         headings = (name.replace("_", " ").capitalize() for name in counts)
-        table = Table("Partition", *headings, title=topic)
+        table = Table("Partition", *headings, title=topic, box=None)
         notes: list[str] = []
         for account in (account for account in accounts if account.topic == topic):
             cells = (f"{getattr(account, name):,}" for name in counts)

@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from ...index.files import RefusedRow
-    from ...schemas.inputs import CustomerRecord, Document
     from ...streams.kafka import Message
 
 app = typer.Typer(add_completion=False)
@@ -29,11 +27,9 @@ class Kind(StrEnum):
 
 @app.command()
 def send(
-    file: Annotated[
-        Path, typer.Argument(help="Customers (JSON, CSV, Excel) or documents (JSON); - is stdin.")
-    ],
+    file: Annotated[Path, typer.Argument(help="What `screen` or `expand` would read; - is stdin.")],
     kind: Annotated[
-        Kind | None, typer.Option("--as", help="By default, rows with text or html are documents.")
+        Kind | None, typer.Option("--as", help="Unset, JSON with text or html means documents.")
     ] = None,
     rate: Annotated[float | None, typer.Option(min=0.001, help="Most messages a second.")] = None,
 ) -> None:
@@ -43,7 +39,7 @@ def send(
     """
     import time
 
-    from ...index.files import RefusedRow
+    from ...schemas.inputs import CustomerRecord, Document
     from ...streams.kafka import BlockingPublisher, BrokerError, Message, Topics
     from ..output import EXIT_ROWS_REFUSED, on_terminal, progress, remark, write_json
 
@@ -53,12 +49,12 @@ def send(
     def messages(path: Path, kind: Kind, topic: str) -> Iterator[Message]:
         nonlocal refused
         for row in progress(_inputs(path, kind), f"Sending to {topic}"):
-            if isinstance(row, RefusedRow):
-                refused += 1
-                remark(str(row))
-            else:
+            if isinstance(row, CustomerRecord | Document):
                 value = row.model_dump_json(exclude_defaults=True).encode()
                 yield Message(topic, row.id.encode(), value)
+            else:
+                refused += 1
+                remark(str(row))
 
     with _rereadable(file, needed=kind is None) as path, BlockingPublisher() as publisher:
         kind = kind or _sniff(path)
@@ -113,6 +109,8 @@ def _sniff(path: Path) -> Kind:
     from ...index.files.json_rows import holds_json, json_rows
     from ...index.files.source import open_source
 
+    if path.is_dir():
+        return Kind.DOCUMENTS
     with open_source(path) as source:
         rows = islice(json_rows(source), _ROWS_SNIFFED) if holds_json(source) else ()
         fields = {name for row in rows if isinstance(row, Row) for name in row.fields}
@@ -124,24 +122,13 @@ def _sniff(path: Path) -> Kind:
     return Kind.DOCUMENTS if has_body else Kind.RECORDS
 
 
-def _inputs(path: Path, kind: Kind) -> Iterator["CustomerRecord | Document | RefusedRow"]:
+def _inputs(path: Path, kind: Kind) -> Iterator[object]:
+    """Yield inputs, and for each row that is none, its refusal."""
+    from ...index.corpora import read_documents
     from ...index.customer_files import read_customers
-    from ...index.files import RefusedRow, read_json_rows
-    from ...schemas.errors import InputError
-    from ...schemas.inputs import Document
     from ..output import remark
 
-    if kind is Kind.RECORDS:
-        yield from read_customers(path, notify=remark)
-        return
-    for row in read_json_rows(path):
-        if isinstance(row, RefusedRow):
-            yield row
-            continue
-        try:
-            yield Document.parse(row.fields)
-        except InputError as error:
-            yield row.refused(str(error))
+    return (read_customers if kind is Kind.RECORDS else read_documents)(path, notify=remark)
 
 
 def _batches(messages: Iterator["Message"], most: int) -> Iterator[list["Message"]]:

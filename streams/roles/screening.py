@@ -1,5 +1,6 @@
 """customer-records in, match-events out."""
 
+import gc
 from collections.abc import Sequence
 
 from ...engine import Screener
@@ -41,7 +42,7 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
         self._onboarding = Onboarding(screener, self._store)
         report_model(self.name, screener.model_version, screener.device)
         report_lists(screener.snapshot)
-        self._log_list()
+        self._note_new_list()
 
     def events(
         self, inputs: Sequence[CustomerRecord], origins: Sequence[Origin]
@@ -73,12 +74,16 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
 
     def _refresh(self, _publish: Publish) -> None:
         if self._screener.refresh():
-            self._log_list()
+            self._note_new_list()
         snapshot = self._screener.snapshot
         report_lists(snapshot)
         report_failed_updates(self._watchlist.failures(), [info.name for info in snapshot.lists])
 
-    def _log_list(self) -> None:
+    def _note_new_list(self) -> None:
+        # Every full garbage collection would otherwise walk the list, and stall a batch.
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
         live = self._screener.snapshot
         log.info(
             "list in use",

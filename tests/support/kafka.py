@@ -7,8 +7,16 @@ from collections import defaultdict
 from dataclasses import astuple
 
 import pytest
-from confluent_kafka import OFFSET_BEGINNING, Consumer, KafkaError, Producer, TopicPartition
+from confluent_kafka import (
+    OFFSET_BEGINNING,
+    Consumer,
+    KafkaError,
+    KafkaException,
+    Producer,
+    TopicPartition,
+)
 from confluent_kafka.admin import AdminClient, AlterConfigOpType, ConfigEntry, ConfigResource
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from acrostream.schemas.settings.kafka import KafkaSettings
 from acrostream.streams.kafka import Topics, create_topics
@@ -18,6 +26,11 @@ from support.waiting import until
 
 PARTITIONS = 2
 TEST_BROKER = {"auto.create.topics.enable": "false", "log.cleaner.backoff.ms": "200"}
+
+# A broker takes a moment to lead a new partition, or to coordinate a new group.
+_retried = retry(
+    retry=retry_if_exception_type(KafkaException), wait=wait_fixed(0.1), stop=stop_after_delay(90)
+)
 
 
 class Kafka:
@@ -59,11 +72,12 @@ class Kafka:
         assert not any(message.error() for message in landed)
         return [(topic, message.partition(), message.offset()) for message in landed]
 
+    @_retried
     def messages(self, topic):
         """Return all that the topic holds now."""
         if topic not in self._consumers:
-            self._consumers[topic] = self._consumer("unused")
             held = self.admin.list_topics(topic, timeout=60).topics[topic].partitions
+            self._consumers[topic] = self._consumer("unused")
             self._consumers[topic].assign(
                 [TopicPartition(topic, p, OFFSET_BEGINNING) for p in held]
             )
@@ -113,6 +127,7 @@ class Kafka:
             assert len({(row["event_id"], row.get("decision")) for row in found[origin]}) == 1
         return [found[origin][0] for origin in origins]
 
+    @_retried
     def committed(self, role="screening"):
         """Return the role's committed offset for each partition, 0 where there is none."""
         if role not in self._consumers:
@@ -144,6 +159,7 @@ class Kafka:
         self.admin.incremental_alter_configs([change])[change].result()
         until(lambda: all(self.settings(topic)[e.name] == e.value for e in entries), "the settings")
 
+    @_retried
     def settings(self, topic):
         resource = ConfigResource("topic", topic)
         entries = self.admin.describe_configs([resource])[resource].result()

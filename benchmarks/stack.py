@@ -27,7 +27,8 @@ _SETTINGS = {"profile": "fast", "device": "cpu", "store_timeout": "2"}
 class Worker:
     """One slot of the process manager."""
 
-    def __init__(self, log: Path) -> None:
+    def __init__(self, log: Path, command: Sequence[str]) -> None:
+        self._command = command
         self._log = log
         self._port = free_port()
         self.process = self.start()
@@ -37,8 +38,8 @@ class Worker:
         variables = {"ACROSTREAM_METRICS_PORT": str(self._port), "OMP_NUM_THREADS": "1"}
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "benchmarks.faults.worker"],
-                cwd=Path(__file__).parents[2],
+                [sys.executable, *self._command],
+                cwd=Path(__file__).parents[1],
                 env=os.environ | variables,
                 stderr=log,
             )
@@ -53,7 +54,7 @@ class Worker:
 
 
 class Stack:
-    """What the faults act on."""
+    """The servers and workers of one run."""
 
     def __init__(self, folder: Path, entities: Sequence[Entity]) -> None:
         self.folder = folder
@@ -73,9 +74,9 @@ class Stack:
         with open_store() as store:
             Watchlist(store).load([*self.entities, *extra])
 
-    def add_worker(self) -> Worker:
-        """Start one more worker."""
-        self.workers.append(Worker(self.folder / f"worker-{len(self.workers)}.log"))
+    def add_worker(self, command: Sequence[str] = ("-m", "benchmarks.faults.worker")) -> Worker:
+        """Start one more worker. `command` holds Python's arguments."""
+        self.workers.append(Worker(self.folder / f"worker-{len(self.workers)}.log", command))
         return self.workers[-1]
 
     def wait(self, condition: Callable[[], object], what: str) -> None:
@@ -98,7 +99,7 @@ class Stack:
 
 @contextmanager
 def running_stack(entities: Sequence[Entity]) -> Generator[Stack]:
-    """Start the servers, with topics and a list but no worker, and point the settings at them."""
+    """Start the servers, with topics and any list but no worker, and point the settings at them."""
     with tempfile.TemporaryDirectory(prefix="acrostream-faults-") as folder:
         stack = Stack(Path(folder), entities)
         with stack.kafka, stack.redis:
@@ -106,7 +107,8 @@ def running_stack(entities: Sequence[Entity]) -> Generator[Stack]:
                 asyncio.run(
                     create_topics(KafkaSettings.load(), stack.topics, partitions=PARTITIONS)
                 )
-                stack.load_list()
+                if entities:
+                    stack.load_list()
                 yield stack
             finally:
                 for worker in stack.workers:
