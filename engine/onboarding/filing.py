@@ -93,7 +93,9 @@ def lifted(before: KeptCustomer, finding: Finding) -> set[str]:
 def _target_for(transaction: Transaction, finding: Finding) -> Target:
     if target := Target.read(transaction):
         return target
-    event = finding.event
-    target = Target(version=event.watchlist_version, model_version=event.model_version)
+    event, behind = finding.event, [""] if transaction.store.count(CUSTOMERS) else None
+    target = Target(
+        version=event.watchlist_version, model_version=event.model_version, behind=behind
+    )
     target.write(transaction)
     return target
