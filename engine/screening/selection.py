@@ -14,17 +14,22 @@ Records = Iterable[CustomerRecord | Mapping[str, Any]]
 _SKETCHES_AT_ONCE = 2048
 
 
-def read_batch(records: Records) -> list[Customer]:
-    """Validate and read records, saying which one is at fault."""
+def parse_batch(records: Records) -> list[CustomerRecord]:
+    """Validate records, saying which one is at fault."""
     if isinstance(records, str | Mapping | CustomerRecord):
         raise InputError("expected a batch of records; put a single one in a list")
-    customers: list[Customer] = []
+    parsed: list[CustomerRecord] = []
     for number, record in enumerate(records):
         try:
-            customers.append(read_customer(CustomerRecord.parse(record)))
+            parsed.append(CustomerRecord.parse(record))
         except InputError as error:
             raise InputError(f"record {number}: {error}") from None
-    return customers
+    return parsed
+
+
+def read_batch(records: Records) -> list[Customer]:
+    """Validate records and read their names, countries and dates."""
+    return list(map(read_customer, parse_batch(records)))
 
 
 class Selection:

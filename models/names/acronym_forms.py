@@ -89,7 +89,7 @@ def long_texts(name: Name) -> list[str]:
 
 def is_bare_acronym(name: Name) -> bool:
     """Say by its shape whether a name is an acronym and nothing more."""
-    if name.is_person or name.forms:
+    if name.forms:
         return False
     texts = [word.text for word in name.words]
     if len(texts) > 1 and any(len(text) > 1 for text in texts):

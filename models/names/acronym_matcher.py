@@ -56,6 +56,7 @@ class _Side:
     ) -> None:
         self.names = names
         self.shorts = [(at, form) for at in countries for form in short_forms(names[at])]
+        self.shorts.sort(key=lambda short: LETTER_BITS[short[1].letters[0]])
         self.longs = [at for at in countries if is_long_form(names[at])]
         packed = [pack_short(form, countries[at], aligner) for at, form in self.shorts]
         longs = long_records([countries[at] for at in self.longs], self.longs, table)
@@ -81,6 +82,7 @@ def long_records(
 
 
 def _by_initial(initials: Ints) -> tuple[Ints, Ints]:
+    """Return where each initial's group starts, and the rows of all groups end to end."""
     rows = [np.flatnonzero(initials & bit) for bit in LETTER_BITS.values()]
     return np.array([0, *accumulate(map(len, rows))], np.int64), np.concatenate(rows)
 
@@ -120,8 +122,10 @@ class AcronymMatcher:
         self._listed = side = _Side(names, table, countries, aligner)
         side.forms.shorts["odds"] += ACRONYMS.listed_short
         firsts = np.array([LETTER_BITS[form.letters[0]] for _, form in side.shorts], np.int64)
-        self._shorts_by_initial = _by_initial(firsts)
-        self._longs_by_initial = _by_initial(side.forms.longs["initials"])
+        self._short_starts, _ = _by_initial(firsts)
+        self._long_starts, rows = _by_initial(side.forms.longs["initials"])
+        # A long form is repeated under each of its initials, so that a search reads straight on.
+        side.forms = side.forms._replace(longs=side.forms.longs[rows])
         self._scored: ScoredForms | None = None
         self._rows: dict[str, int] = {}
 
@@ -162,8 +166,8 @@ class AcronymMatcher:
         paths = np.empty((4, MAX_SHORT_LETTERS + 1), np.float32)
         found: list[Records] = []
         for question in (
-            (asked.shorts, listed.longs, listed.table, self._longs_by_initial, True),
-            (listed.shorts, asked.longs, asked.table, self._shorts_by_initial, False),
+            (asked.shorts, listed.longs, listed.table, self._long_starts, True),
+            (listed.shorts, asked.longs, asked.table, self._short_starts, False),
         ):
             results, count = np.empty(0, RESULT), 4096
             while count > len(results):
@@ -176,7 +180,7 @@ class AcronymMatcher:
         """Let CLSL have its say on the pairs that the cheap model let through."""
         pairs: list[_Pair] = []
         for short, long, likelihood, odds, spare in plausible.tolist():
-            (short, form), long = shorts.shorts[short], longs.longs[long]
+            short, form = shorts.shorts[short]
             names = shorts.names[short], longs.names[long]
             legal = _legal_form_odds(*names)
             # The search allowed the bonus to every short form that has a legal form.

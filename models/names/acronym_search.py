@@ -17,6 +17,7 @@ RESULT = np.dtype(
     [("short", "<i4"), ("long", "<i4"), ("likelihood", "<f4"), ("odds", "<f4"), ("spare", "<f4")]
 )
 
+_LATE_START = PRUNING.late_start
 _INNER_LETTER, _SKIPPED_WORD = PRUNING.inner_letter, PRUNING.skipped_word
 
 
@@ -41,6 +42,8 @@ def describe_longs(table: NameTable, longs: Records) -> None:
         name = table.names[long["name"]]
         for word in table.words[name["start"] : name["start"] + name["size"]]:
             long["initials"] |= 1 << symbol(word["text"][0])
+            if not long["core_initials"]:
+                long["leading"] = long["initials"]
             if word["role"] == CORE and word["size"] > 1:
                 long["core_initials"] |= 1 << symbol(word["text"][0])
             long["size"] += word["size"] + 1
@@ -60,6 +63,8 @@ def _needed(short: Any, long: Any, needs: Needs, prune: bool) -> float:
     within = count_bits(short["letters"] & ~long["initials"])
     skipped = count_bits(long["core_initials"] & ~short["letters"])
     bound = -_INNER_LETTER * (within + min(within, 1)) - _SKIPPED_WORD * (skipped + min(skipped, 1))
+    if not long["leading"] >> symbol(short["text"][0]) & 1:
+        bound = min(bound - _LATE_START, -2 * _LATE_START)
     return np.inf if prune and bound < need else need
 
 
@@ -83,7 +88,7 @@ def search_acronyms(
     shorts: Records,
     longs: Records,
     table: NameTable,
-    by_initial: tuple[Ints, Ints],
+    starts: Ints,
     query_is_short: bool,
     needs: Needs,
     styles: Floats,
@@ -93,9 +98,8 @@ def search_acronyms(
 ) -> int:
     """Write the pairs that may match, as many as fit, and return how many there are.
 
-    `by_initial` has the starts and the rows of the listed side's forms for each initial.
+    The listed side's forms are grouped by initial, and `starts` says where each group begins.
     """
-    starts, rows = by_initial
     found = 0
     for query in range(len(shorts) if query_is_short else len(longs)):
         initials = (
@@ -103,7 +107,7 @@ def search_acronyms(
         )
         for initial in range(SYMBOLS):
             for at in range(starts[initial], starts[initial + (initials >> initial & 1)]):
-                short, long = (query, rows[at]) if query_is_short else (rows[at], query)
+                short, long = (query, at) if query_is_short else (at, query)
                 need = _needed(shorts[short], longs[long], needs, prune)
                 if need == np.inf:
                     continue
@@ -117,7 +121,7 @@ def search_acronyms(
                 if likelihood and math.log(likelihood) >= need:
                     if found < len(results):
                         result = results[found]
-                        result["short"], result["long"] = short, long
+                        result["short"], result["long"] = short, longs[long]["name"]
                         result["likelihood"], result["odds"] = (
                             math.log(likelihood),
                             shorts[short]["odds"],

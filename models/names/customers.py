@@ -8,7 +8,7 @@ from ...schemas.inputs import CustomerRecord
 from ..text.countries import country_code
 from ..text.dates import read_dates
 from .layout import MAX_WORDS
-from .parsing import Name, read_name
+from .parsing import Name, read_name, without_twins
 
 
 class Customer(NamedTuple):
@@ -38,7 +38,7 @@ def read_customer(record: CustomerRecord) -> Customer:
     for number, text in enumerate([record.name, *record.aliases]):
         if number and not text.strip():
             continue
-        readings = read_name(text, record.type)
+        readings = without_twins(read_name(text, record.type))
         names += readings
         field = f"alias {number}" if number else "name"
         if not readings or readings[0].hollow:

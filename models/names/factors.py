@@ -9,6 +9,7 @@ from .acronym_forms import is_bare_acronym
 from .birth_dates import best_agreement
 from .customers import Customer
 from .identifiers import IdentifierHit
+from .listed import ListedName
 from .parsing import Name
 from .weights import ACRONYM_FIELDS, FIELDS, SCORES, FieldEffects
 
@@ -37,14 +38,6 @@ class Lines(NamedTuple):
     match: float
 
 
-class ListedName(NamedTuple):
-    """One reading of one of an entry's names."""
-
-    name: Name
-    entity: int
-    weak: bool
-
-
 def _field_effects(customer: Customer, entity: Entity, effects: FieldEffects) -> Iterator[Effect]:
     if customer.countries and entity.countries:
         if shared := [country for country in customer.countries if country in entity.countries]:
@@ -59,6 +52,12 @@ def _field_effects(customer: Customer, entity: Entity, effects: FieldEffects) ->
     given = customer.record.type
     if given and entity.type and given != entity.type:
         yield "type", effects.other_type, f"{given}, but listed as {entity.type}"
+
+
+def _may_go_by_acronym(given: str | None, listed: str | None) -> bool:
+    if listed == "person" or (listed is None and given == "person"):
+        return False
+    return given != listed or given in ("organization", None)
 
 
 def _identifier_detail(hit: IdentifierHit) -> str:
@@ -100,10 +99,8 @@ def name_effects(
     if listed.weak:
         cost = SCORES.weak_acronym if method == "acronym" else SCORES.weak_alias
         effects.append(("weak_alias", -cost, "the list marks this name as a weak alias"))
-    craft = entity.type in ("vessel", "aircraft") and entity.type == customer.record.type
     bare = method == "acronym" or (
-        entity.type != "person"
-        and not craft
+        _may_go_by_acronym(customer.record.type, entity.type)
         and (is_bare_acronym(query) or is_bare_acronym(listed.name))
     )
     under_match = lines.match - _STEP
@@ -137,5 +134,9 @@ def identifier_effects(
         ("identifier", SCORES.identifier, _identifier_detail(identifier)),
         *_field_effects(customer, entity, FIELDS),
     ]
+    issuers = (identifier.country, identifier.listed.country)
+    if all(issuers) and issuers[0] != issuers[1]:
+        detail = "issued by {}, but listed as issued by {}".format(*issuers)
+        effects.append(("identifier", FIELDS.other_country, detail))
     floor = (lines.review, "a distinctive identifier is always an alert")
     return _within(effects, floor, (1 - _STEP, "only an exact name scores 1"))

@@ -21,6 +21,7 @@ class IdentifierHit(NamedTuple):
     """A number that a customer shares with an entry."""
 
     given: str
+    country: str | None
     listed: ListedIdentifier
     distinctive: bool
 
@@ -70,5 +71,6 @@ class IdentifierIndex:
                     # Words such as NOT KNOWN can have the shape of a bank code.
                     is_prose = plain.isalpha() and " " in listed.value
                     distinctive = is_distinctive(plain) and not is_prose
-                    hits[entity] = IdentifierHit(given.value, listed, distinctive)
+                    country = country_code(given.country) if given.country else None
+                    hits[entity] = IdentifierHit(given.value, country, listed, distinctive)
         return hits

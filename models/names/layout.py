@@ -70,6 +70,7 @@ LONG = np.dtype(
         ("letters", "<i8"),
         ("initials", "<i8"),
         ("core_initials", "<i8"),
+        ("leading", "<i8"),  # initials up to that of the first core word
         ("name", "<i4"),
         ("size", "<i4"),
     ]
@@ -107,6 +108,6 @@ def new_workspace(costs: Floats) -> Workspace:
         np.empty((MAX_LETTERS + 1, MAX_LETTERS + 1), np.float32),
         np.zeros(1, WORD),
         np.empty(MOST_LINKS, LINK),
-        np.empty(2 * MAX_LETTERS + 4, np.int64),
+        np.empty(3 * MAX_LETTERS + 4, np.int64),
         np.empty((MAX_WORDS * (5 + 2 * MOST_JOINED + MOST_INITIALS), 3), np.int64),
     )

@@ -13,13 +13,14 @@ from ..alignment import Aligner
 from .acronym_matcher import AcronymHit, AcronymMatcher, Forms, long_records
 from .customers import Customer, country_bits
 from .evidence import Fields, acronym_alignment, respaced_evidence, word_evidence
-from .factors import Effect, Lines, ListedName, identifier_effects, name_effects, total
+from .factors import Effect, Lines, identifier_effects, name_effects, total
 from .identifiers import IdentifierHit, IdentifierIndex
 from .layout import Ints, NameTable
-from .parsing import Name, read_name
+from .listed import hash_keys, read_listed
+from .parsing import Name
 from .rarity import Rarity
-from .sketches import hash_keys, read_sketches
-from .weights import ACRONYM_FIELDS, FIELDS, SCORES
+from .sketches import read_sketches
+from .weights import ACRONYM_FIELDS, FIELDS, PRUNING, SCORES
 from .word_matcher import WordMatcher
 
 _HAS_ACRONYMS = ("organization", None)
@@ -54,15 +55,6 @@ class _Batch(NamedTuple):
     table: NameTable
 
 
-def _listed_names(entities: Sequence[Entity]) -> Iterator[ListedName]:
-    for number, entity in enumerate(entities):
-        strong = dict.fromkeys((entity.name, *entity.aliases), False)
-        weak = {text: True for text in entity.weak_aliases if text not in strong}
-        for text, is_weak in (strong | weak).items():
-            for name in read_name(text, entity.type):
-                yield ListedName(name, number, is_weak)
-
-
 class Matcher:
     """An index of entries. Threads may share it, and a result never depends on its batch.
 
@@ -77,9 +69,9 @@ class Matcher:
         whole: "Matcher | None" = None,
     ) -> None:
         self._entities, self._aligner, self._policy = entities, aligner, policy
-        self._listed = [n for n in _listed_names(entities) if policy.weak_aliases or not n.weak]
-        # Another order of search may prune a shade differently, which must never lose an alert.
-        self._reach = math.inf if policy.exhaustive else self._reach_for(policy, whole is not None)
+        self._listed, self._exact = read_listed(entities, policy.weak_aliases)
+        lowered = max(0.0, PRUNING.tuned_at - policy.lines.review)
+        self._reach = math.inf if policy.exhaustive else 1 + PRUNING.wider * lowered
         if whole:
             self._rarity, self._list_size = whole._rarity, whole._list_size
         else:
@@ -96,11 +88,6 @@ class Matcher:
         self._words = WordMatcher(names, table)
         self._identifiers = IdentifierIndex(entities)
         self.acronyms = AcronymMatcher(names, table, countries, aligner, self._list_size)
-
-    @staticmethod
-    def _reach_for(policy: Policy, restricted: bool) -> float:
-        lowered = max(0.0, 0.7 - policy.lines.review)
-        return (1 + 4 * lowered) * (1.2 if restricted else 1)
 
     def restricted_to(self, entities: Sequence[Entity]) -> "Matcher":
         """Return a matcher for a few entries, listed or not, that scores as this one would."""
@@ -127,13 +114,14 @@ class Matcher:
             some.key_owners[np.isin(some.keys, self._hashed_keys)],
             some.name_owners[[query for query, _, _ in self._similar(table, least)]],
             some.short_owners[as_short["short"]],
-            some.name_owners[some.long_names[as_long["long"]]],
+            some.name_owners[as_long["long"]],
         )
         return np.unique(np.concatenate(owners)).tolist()
 
     @cached_property
     def _hashed_keys(self) -> Ints:
-        return np.frombuffer(hash_keys([*self._words.keys(), *self._identifiers.keys()]), "<i8")
+        identifiers = np.frombuffer(hash_keys(self._identifiers.keys()), "<i8")
+        return np.concatenate((self._exact.keys, identifiers))
 
     def _similar(self, table: NameTable, least: float) -> Iterator[tuple[int, int, float]]:
         """Yield the pairs that country and birth date could lift to `least`."""
@@ -158,12 +146,14 @@ class Matcher:
     def _name_hits(
         self, batch: _Batch, least: float
     ) -> Iterator[tuple[MatchMethod, float, int, int, AcronymHit | None]]:
-        exact = [self._words.exact(name) for name in batch.names]
+        exact = self._exact.find(batch.names)
         for query, listed_names in enumerate(exact):
             for listed in sorted(listed_names):
                 yield "exact", 1.0, query, listed, None
         for query, listed, score in self._similar(batch.table, least):
-            if listed not in exact[query]:
+            ours, theirs = batch.names[query], self._listed[listed].name
+            left_to_twin = ours.is_person != theirs.is_person and (ours.has_twin or theirs.has_twin)
+            if listed not in exact[query] and not left_to_twin:
                 yield "fuzzy", score, query, listed, None
         countries = {
             at: country_bits(batch.customers[owner].countries)
@@ -208,15 +198,16 @@ class Matcher:
         evidence: Fields = {"query": customer.record.name}
         if found.method != "identifier":
             query, listed = batch.names[found.query], self._listed[found.listed]
-            name = listed.name.text
+            theirs = listed.in_full(entity)
+            name = theirs.text
             if found.acronym:
-                evidence = {"alignments": [acronym_alignment(found.acronym, query, listed.name)]}
+                evidence = {"alignments": [acronym_alignment(found.acronym, query, theirs)]}
             else:
                 links = self._words.links(batch.table, found.query, found.listed)
-                evidence = word_evidence(links, query, listed.name)
+                evidence = word_evidence(links, query, theirs)
                 if found.method == "exact" and len(evidence["words"]) > len(links):
-                    evidence = respaced_evidence(query, listed.name)
-                elif not listed.name.is_person and any(link.is_acronym for link in links):
+                    evidence = respaced_evidence(query, theirs)
+                elif not theirs.is_person and any(link.is_acronym for link in links):
                     method = "acronym"
             evidence |= {"query": query.text, "weak_alias": listed.weak}
         evidence["factors"] = [

@@ -2,7 +2,7 @@
 
 from .compiling import entry, inner
 from .layout import CORE, NUMERALS, Floats, NameTable, Records, Workspace
-from .pairing import INITIALS, JOINED, pair_words, span_mask
+from .pairing import CLIPPED, INITIALS, JOINED, pair_words, span_mask
 from .weights import WORDS
 
 # The columns of a row of measures.
@@ -10,7 +10,7 @@ AGREED = 0  # weight of the paired words, times their similarity
 DIFFERING = 1  # the rest of their weight
 WORST = 2  # 1 less the similarity of the least similar pair
 PAIRS = 3
-INITIAL_PAIRS = 4
+SHORTENED_PAIRS = 4  # by initials or clipping
 LETTERS = 5  # in the paired words
 REORDERED = 6
 NUMBERS_LEFT = 7
@@ -80,7 +80,7 @@ def measure(
             measures[WORST] = max(measures[WORST], 1 - alike)
             measures[LETTERS] += max(ours[first[0]]["size"], theirs[first[1]]["size"])
             measures[PAIRS] += 1
-            measures[INITIAL_PAIRS] += link["kind"] == INITIALS
+            measures[SHORTENED_PAIRS] += link["kind"] == INITIALS or link["kind"] == CLIPPED
             for before in range(at):
                 earlier = work.links[before]["first"]
                 if (earlier[0] < first[0]) != (earlier[1] < first[1]):

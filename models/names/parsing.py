@@ -47,7 +47,7 @@ class Name(NamedTuple):
     text: str
     is_person: bool
     words: list[Word]
-    tokens: list[Token]
+    tokens: Sequence[Token]
     family: int
     """Mask of the words that are probably the surname."""
     forms: tuple[str, ...]
@@ -58,11 +58,8 @@ class Name(NamedTuple):
     """Nothing but legal forms, titles and linking words."""
     shortened: bool
     """Some words were too many to compare."""
-
-    @property
-    def core(self) -> list[str]:
-        """The words that carry the name."""
-        return [word.text for word in self.words if word.role == CORE]
+    has_twin: bool = False
+    """The type is unknown, so the name is also read as a person's, or as an organisation's."""
 
 
 @lru_cache(maxsize=131_072)
@@ -104,11 +101,33 @@ def read_name(text: str, party_type: str | None) -> list[Name]:
         tokens = split_words(appearance)
         if not tokens:
             continue
-        if party_type != "person":
-            readings.append(_as_organization(text, join_dotted(text, tokens), tokens))
-        if party_type in ("person", None):
+        if party_type == "person":
             readings.append(_as_person(text, tokens))
+            continue
+        organization = _as_organization(text, join_dotted(text, tokens))
+        if party_type is None and _may_be_person(organization, tokens):
+            both = (organization, _as_person(text, tokens))
+            readings += [name._replace(has_twin=True) for name in both]
+        else:
+            readings.append(organization)
     return readings
+
+
+def without_twins(readings: list[Name]) -> list[Name]:
+    """Keep one reading of a customer's name where its type makes no difference."""
+    if len(readings) == 2 and readings[0].has_twin:
+        organization, person = readings
+        if organization.words == person.words and not person.family:
+            return [organization._replace(has_twin=False)]
+    return readings
+
+
+def _may_be_person(name: Name, written: list[Token]) -> bool:
+    """DOO and SAL are also names, but LTD, COMPANY and K.Q.V. are not."""
+    if len(written) > len(name.words) == 1:
+        return False
+    legal = [word.text for word in name.words if word.role == LEGAL]
+    return all(len(text) <= 4 and _VOWELS.search(text) for text in legal)
 
 
 def _as_person(text: str, written: list[Token]) -> Name:
@@ -125,7 +144,7 @@ def _as_person(text: str, written: list[Token]) -> Name:
     return _build(text, True, tokens, texts, roles, family, (), keys)
 
 
-def _as_organization(text: str, tokens: list[Token], written: list[Token]) -> Name:
+def _as_organization(text: str, tokens: list[Token]) -> Name:
     texts = [word for word, _, _ in tokens]
     if not _TENS.isdisjoint(texts):
         tokens = _join_numbers(tokens)
@@ -140,7 +159,7 @@ def _as_organization(text: str, tokens: list[Token], written: list[Token]) -> Na
         roles[form.first : form.stop] = [LEGAL] * (form.stop - form.first)
         standard[form.first : form.stop] = [form.label]
     labels = tuple(form.label for form in forms)
-    return _build(text, False, tokens, texts, roles, 0, labels, _keys(standard, written))
+    return _build(text, False, tokens, texts, roles, 0, labels, _keys(standard, tokens))
 
 
 def _join_numbers(tokens: list[Token]) -> list[Token]:

@@ -16,6 +16,7 @@ _KEY_MASK = (1 << KEY_BITS) - 1
 # Each kind of key starts its hash from another number.
 _SKELETON, _SOUND, _GROUP, _TEXT = 1, 2, 3, 4
 _COMMON = RARITY.common_word
+_SIGNED_CONSONANTS = 3
 _SELECTIVE = 4
 """A skeleton of this many consonants still narrows the search with one of them missing."""
 
@@ -57,7 +58,8 @@ def _skeleton_key(word: Any, skipped: int, costs: Floats) -> tuple[int, int]:
 
 
 @inner
-def _sound_key(word: Any, skipped: int) -> int:
+def sound_key(word: Any, skipped: int) -> int:
+    """Hash the respelled word, less the letter at `skipped`."""
     key = _SOUND << 20
     for at in range(word["sound_size"]):
         key = key if at == skipped else _mix(key, word["sound"][at])
@@ -65,11 +67,19 @@ def _sound_key(word: Any, skipped: int) -> int:
 
 
 @inner
+def _text_key(word: Any, letters: int, skipped: int) -> int:
+    key = _TEXT << 20
+    for at in range(letters):
+        key = key if at == skipped else _mix(key, word["text"][at])
+    return key
+
+
+@inner
 def word_keys(word: Any, costs: Floats, keys: Ints) -> int:
-    """Write a word's keys, and return their number. Words one consonant apart share one."""
+    """Write a word's keys and count them. Words a consonant or a typo apart share one."""
     keys[0], size = _skeleton_key(word, -1, costs)
     if word["number"] or word["sound_size"] < 2 or not size:
-        keys[0] = _sound_key(word, -1)
+        keys[0] = sound_key(word, -1)
     count = 1
     if word["group"]:
         keys[count] = _mix(_GROUP << 20, word["group"])
@@ -80,23 +90,37 @@ def word_keys(word: Any, costs: Floats, keys: Ints) -> int:
             count += 1
     if size <= _SELECTIVE and word["sound_size"] >= 3:
         for skipped in range(-1, int(word["sound_size"]) if word["sound_size"] > 3 else 0):
-            keys[count] = _sound_key(word, skipped)
+            keys[count] = sound_key(word, skipped)
+            count += 1
+    if word["size"] >= 3:
+        for skipped in range(-1, int(word["size"]) if word["size"] > 3 else 0):
+            keys[count] = _text_key(word, word["size"], skipped)
             count += 1
     return count
 
 
 @inner
-def _joined_key(word: Any, costs: Floats) -> int:
-    key, size = _skeleton_key(word, -1, costs)
-    return key if size >= _SELECTIVE else _sound_key(word, -1)
+def _three_bits(key: int) -> int:
+    return 1 << (key & 63) | 1 << (key >> 6 & 63) | 1 << (key >> 12 & 63)
 
 
 @inner
-def _text_key(word: Any, letters: int) -> int:
-    key = _TEXT << 20
-    for at in range(letters):
-        key = _mix(key, word["text"][at])
-    return key
+def signature(word: Any, costs: Floats) -> tuple[int, int]:
+    """Return bits that most spellings of a word share, and bits that its equivalents share."""
+    key, size, previous = _SKELETON << 20, 0, 0
+    for at in range(word["sound_size"]):
+        family = int(costs[word["sound"][at], FAMILY])
+        if family and family != previous and size < _SIGNED_CONSONANTS:
+            key, size = _mix(key, family), size + 1
+        previous = family
+    by_sound = _three_bits(_mix(key if size else sound_key(word, -1), 0))
+    return by_sound, _three_bits(_mix(_GROUP << 20, word["group"])) if word["group"] else by_sound
+
+
+@inner
+def _joined_key(word: Any, costs: Floats) -> int:
+    key, size = _skeleton_key(word, -1, costs)
+    return key if size >= _SELECTIVE else sound_key(word, -1)
 
 
 @inner
@@ -116,9 +140,9 @@ def phrase_keys(words: Records, costs: Floats, joined: Any, keys: Ints) -> int:
         word, is_core = words[first], words[first]["role"] == CORE
         if is_core and word["size"] > 1:
             count = _put(keys, count, _joined_key(word, costs), 1 << first, 0)
-            count = _put(keys, count, _text_key(word, word["size"]), 1 << first, 0)
+            count = _put(keys, count, _text_key(word, word["size"], -1), 1 << first, 0)
             for letters in range(3, min(word["size"], 6) if word["weight"] <= _COMMON else 0):
-                count = _put(keys, count, _text_key(word, letters), 1 << first, 1)
+                count = _put(keys, count, _text_key(word, letters, -1), 1 << first, 1)
         has_core = is_core
         for stop in range(first + 2, min(first + MOST_JOINED, len(words)) + 1):
             has_core = has_core or words[stop - 1]["role"] == CORE
@@ -126,7 +150,7 @@ def phrase_keys(words: Records, costs: Floats, joined: Any, keys: Ints) -> int:
                 join_words(words, first, stop, joined)
                 mask = span_mask(first, stop - first)
                 count = _put(keys, count, _joined_key(joined, costs), mask, 1)
-                count = _put(keys, count, _text_key(joined, joined["size"]), mask, 1)
+                count = _put(keys, count, _text_key(joined, joined["size"], -1), mask, 1)
         key, initials = _TEXT << 20, 0
         for last in range(first, len(words) if is_core else 0):
             if words[last]["role"] == CORE and initials < MOST_INITIALS:

@@ -7,8 +7,11 @@ from .layout import MAX_LETTERS, NUMERALS, Floats, Records
 from .sounds import GAP, VOWELLESS_GAP
 from .weights import WORDS
 
+_VOWELS = sum(1 << (letter & 31) for letter in b"AEIOU")
 _RESPELLED, _EQUIVALENT, _CLIPPED = WORDS.respelled, WORDS.equivalent, WORDS.clipped
 _TRANSPOSITION, _FIRST_LETTER = WORDS.transposition, WORDS.first_letter
+_LONG_WORD, _PAST_LONG_WORD = WORDS.long_word, WORDS.past_long_word
+_CONSONANTS_KEPT = WORDS.consonants_kept
 _ONE_TYPO, _KNOWN_APART = WORDS.one_typo, WORDS.known_apart
 
 
@@ -85,6 +88,7 @@ def similarity(one: Any, other: Any, least: float, costs: Floats, rows: Floats) 
         return 0.0
     alike = _EQUIVALENT if one["group"] and one["group"] == other["group"] else 0.0
     size = (one["sound_size"] + other["sound_size"]) / 2
+    size = min(size, _LONG_WORD + _PAST_LONG_WORD * (size - _LONG_WORD))
     letters = max(one["size"], other["size"])
     most, vowelless = (1 - least) * size, one["vowelless"] | other["vowelless"]
     if (
@@ -100,6 +104,11 @@ def similarity(one: Any, other: Any, least: float, costs: Floats, rows: Floats) 
 
 
 @inner
+def _is_vowel(letter: int) -> bool:
+    return _VOWELS >> (letter & 31) & 1 == 1
+
+
+@inner
 def clipping(short: Any, long: Any) -> float:
     """Score TECH for TECHNOLOGY, or SRVCS for SERVICES; else 0."""
     size = int(short["size"])
@@ -109,13 +118,16 @@ def clipping(short: Any, long: Any) -> float:
     for at in range(1, long["size"]):
         letter = long["text"][at]
         if letter == short["text"][found]:
-            vowels += letter in (65, 69, 73, 79, 85)
+            vowels += _is_vowel(letter)
             found += 1
             if found == size:
                 break
         else:
             unbroken = False
-    if found < size or (vowels and not unbroken):
+    consonants = 1
+    for at in range(1, long["size"]):
+        consonants += not _is_vowel(long["text"][at])
+    if found < size or (not unbroken and (vowels or size < _CONSONANTS_KEPT * consonants)):
         return 0.0
     return _CLIPPED + 0.02 * min(size - 3, 4)
 

@@ -3,9 +3,8 @@
 A sketch does not depend on any list, but it does on the model version.
 """
 
-import hashlib
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from .acronym_forms import is_long_form, pack_short, short_forms
 from .customers import Customer, country_bits
 from .identifiers import identifier_key
 from .layout import MAX_LETTERS, MAX_SHORT_LETTERS, MAX_WORDS, NAME, SHORT, WORD, Ints, Records
+from .listed import hash_keys
 
 _FORMAT = 1
 # The format, the countries, and where the names, words and short forms end. Keys fill the rest.
@@ -37,11 +37,6 @@ class Sketches(NamedTuple):
     short_owners: Ints
     keys: Ints
     key_owners: Ints
-
-
-def hash_keys(keys: Iterable[str]) -> bytes:
-    """Hash exact-name and identifier keys to eight bytes each."""
-    return b"".join([hashlib.blake2b(key.encode(), digest_size=8).digest() for key in keys])
 
 
 def sketch(customer: Customer, aligner: Aligner) -> bytes:
@@ -71,12 +66,11 @@ def read_sketches(sketches: Sequence[bytes]) -> Sketches:
     if (headers["format"] != _FORMAT).any() or (counts < 0).any() or rests.any():
         raise damaged
     edges: list[list[int]] = bounds.T.tolist()
-    rows, words, shorts, keys = (
-        np.frombuffer(
-            bytearray().join([s[a:b] for s, a, b in zip(sketches, starts, ends, strict=True)]), kind
-        )
-        for kind, starts, ends in zip(kinds, edges, edges[1:], strict=False)
-    )
+    parts: list[Records] = []
+    for kind, starts, ends in zip(kinds, edges, edges[1:], strict=False):
+        pieces = [one[start:end] for one, start, end in zip(sketches, starts, ends, strict=True)]
+        parts.append(np.frombuffer(bytearray().join(pieces), kind))
+    rows, words, shorts, keys = parts
     limits = ((rows["size"], MAX_WORDS), (shorts["size"], MAX_SHORT_LETTERS))
     limits += ((words["size"], MAX_LETTERS), (words["sound_size"], MAX_LETTERS))
     if rows["size"].sum() != len(words) or any(((v < 1) | (v > most)).any() for v, most in limits):

@@ -1,8 +1,6 @@
 """Which letters of a respelled word are alike, as tables for the compiled loops."""
 
-from functools import reduce
 from itertools import permutations
-from operator import or_
 
 import numpy as np
 
@@ -20,7 +18,7 @@ _BITS = [1 << _FAMILY_OF[chr(code)] if chr(code) in _FAMILY_OF else 0 for code i
 
 def consonant_bits(sound: str) -> int:
     """Return a bit for each family of consonants in a respelled word."""
-    return reduce(or_, map(_BITS.__getitem__, sound.encode()), 0)
+    return sum(set(map(_BITS.__getitem__, sound.encode())))
 
 
 def cost_table() -> Floats:

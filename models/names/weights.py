@@ -32,14 +32,17 @@ class _Rarity(NamedTuple):
 class _Words(NamedTuple):
     """Similarity of two words, from 0 to 1."""
 
-    least: float = 0.62  # to count as a pair
+    least: float = 0.67  # to count as a pair
     least_joined: float = 0.8  # ABDULHAMEED and ABD AL HAMID
     respelled: float = 0.97  # MIKHAYLOV and MIHAILOV
     equivalent: float = 0.9  # ZAVOD and PLANT
     known_apart: float = 0.85  # a factor: HASSAN and HUSSAIN are two names
     clipped: float = 0.78  # TECH and TECHNOLOGY; a little more for each letter past three
+    consonants_kept: float = 0.6  # at least, by a word without vowels: SRVCS, MGMT
     initials: float = 0.8  # J and JOHN; IRISL and its five words
     weight_per_initial: float = 2.5
+    long_word: float = 9  # edits are shared among this many letters,
+    past_long_word: float = 0.3  # and this much of each further one
     one_typo: float = 1.0  # this and the next two are costs of edits
     transposition: float = 0.6
     first_letter: float = 0.3  # of its swap cost, on top
@@ -57,6 +60,8 @@ class NameCosts(NamedTuple):
     cushion: tuple[float, ...] = (1.9, 0.0)
 
     worst: tuple[float, ...] = (0.091, 0.26)  # times the least similar pair's difference
+    far: tuple[float, ...] = (0.2, 0.8)  # times as much of it as is past `near`
+    near: tuple[float, ...] = (0.2, 0.2)  # KAROUN and KAVIAN PETROCHEMICAL are two firms
     thin: tuple[float, ...] = (0.012, 0.0075)  # for each nat by which agreement is not enough
     enough: tuple[float, ...] = (23.0, 24.0)
     few_letters: tuple[float, ...] = (0.011, 0.049)  # each under eight, if spelling differs
@@ -133,12 +138,20 @@ class Style(NamedTuple):
 class _Pruning(NamedTuple):
     """Estimates that decide which pairs are compared at all. They change no score."""
 
-    least_alike: float = 0.74  # for a word found in the index
-    conflict: float = 0.6  # weight that must be shared for each nat left over on both sides
-    extra: float = 0.3  # likewise, on one side
-    spare: float = 2.0  # and beyond that
+    tuned_at: float = 0.7  # for a lower review threshold, a word found counts for more,
+    wider: float = 6.0  # by this many times the difference
+    least_alike: float = 0.7  # for a word found in the index
+    # The weight to share for each nat that is left over on both sides, and on one side.
+    hopeful: tuple[float, float] = (0.42, 0.12)
+    strict: tuple[float, float] = (1.4, 0.45)
+    few_names: int = 32  # up to here a word's names are picked hopefully
+    spare: float = 1.5  # and beyond that
+    distrust: float = 2.0  # a word counts for less by this many times its difference
+    unseen_alike: float = 0.75  # taken for a short word's other spellings, and for phrases
+    selective_letters: int = 7  # from here a word is not short
     inner_letter: float = 0.9  # least cost of an acronym's letter that is no word's initial
     skipped_word: float = 0.9  # and of a word whose initial it lacks
+    late_start: float = 1.2  # on top, if that is the first word
 
 
 RARITY = _Rarity()

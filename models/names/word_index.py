@@ -1,23 +1,31 @@
-"""Tables that lead from a word, or something like it, to the listed names that have it."""
+"""Tables that lead from a word, or something like it, to the listed names that have it.
+
+Most rows carry a signature of their names' words, so a search can tell without leaving the row
+whether a second word of the query is there too. That is what keeps a long list cheap.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from .compiling import entry, inner
-from .layout import CORE, Floats, Ints, NameTable, Records, Workspace
-from .search_keys import KeyTable, key_table, phrase_keys, word_keys
+from .layout import CORE, Ints, NameTable, Records, Workspace
+from .search_keys import KeyTable, key_table, phrase_keys, signature, sound_key, word_keys
 
-_WORD_ENTRY = np.dtype([("key", "<i4"), ("word", "<i4"), ("consonants", "<i4")])
-_PHRASE_ENTRY = np.dtype([("key", "<i4"), ("name", "<i4"), ("weight", "<f4"), ("derived", "<i4")])
-_POSTING = np.dtype([("name", "<i4"), ("weight", "<f4")])
+# `rest` is the weight of the name's other words; for a word of several names, the least.
+_WORD_ROW = np.dtype(
+    [("key", "<i4"), ("word", "<i4"), ("signature", "<i8"), ("rest", "<f4"), ("sound", "<i4")]
+)
+_POSTING = np.dtype([("signature", "<i8"), ("name", "<i4"), ("weight", "<f4"), ("rest", "<f4")])
+_PHRASE_ROW = np.dtype([("key", "<i4"), ("name", "<i4"), ("weight", "<f4")])
+_SUMMARY = np.dtype([("signature", "<i8"), ("total", "<f4")], align=True)
 
 
 class WordIndex(NamedTuple):
     """Listed names, their distinct words, and the names that each word occurs in."""
 
     table: NameTable
-    totals: Floats
+    summaries: Records
     vocabulary: Records
     near_words: KeyTable
     posting_starts: Ints
@@ -26,68 +34,74 @@ class WordIndex(NamedTuple):
 
 
 @inner
-def mask_weight(words: Records, start: int, mask: int) -> float:
+def mask_weight(words: Records, mask: int) -> float:
     """Add up the weights of the core words in a mask."""
-    total = 0.0
+    total, at = 0.0, 0
     while mask:
-        if mask & 1 and words[start]["role"] == CORE:
-            total += words[start]["weight"]
-        mask, start = mask >> 1, start + 1
+        if mask & 1 and words[at]["role"] == CORE:
+            total += words[at]["weight"]
+        mask, at = mask >> 1, at + 1
     return total
 
 
 @entry
-def _list_word_keys(vocabulary: Records, work: Workspace, entries: Records) -> int:
-    """Return how many entries there are, and write those that fit."""
-    keys, count = work.word_keys, 0
+def _list_word_keys(vocabulary: Records, work: Workspace, rows: Records) -> int:
+    """Return how many rows there are, and write those that fit."""
+    count = 0
     for at in range(len(vocabulary)):
-        for found in range(word_keys(vocabulary[at], work.costs, keys)):
-            if count < len(entries):
-                row = entries[count]
-                row["key"], row["word"] = keys[found], at
-                row["consonants"] = vocabulary[at]["consonants"]
+        sound = sound_key(vocabulary[at], -1)
+        for found in range(word_keys(vocabulary[at], work.costs, work.word_keys)):
+            if count < len(rows):
+                row = rows[count]
+                row["key"], row["word"], row["sound"] = work.word_keys[found], at, sound
             count += 1
     return count
 
 
 @entry
-def _list_phrase_keys(table: NameTable, work: Workspace, entries: Records) -> int:
+def _list_phrase_keys(table: NameTable, work: Workspace, summaries: Records, rows: Records) -> int:
+    """Likewise, and sum each name up."""
     keys, count = work.phrase_keys, 0
     for at in range(len(table.names)):
-        start = table.names[at]["start"]
-        words = table.words[start : start + table.names[at]["size"]]
+        start, size = table.names[at]["start"], table.names[at]["size"]
+        words = table.words[start : start + size]
+        summaries[at]["total"] = mask_weight(words, (1 << size) - 1)
+        for word in words:
+            if word["role"] == CORE:
+                by_sound, by_group = signature(word, work.costs)
+                summaries[at]["signature"] |= by_sound | by_group
         for found in range(phrase_keys(words, work.costs, work.joined[0], keys)):
-            if count < len(entries):
-                row = entries[count]
-                row["key"], row["name"], row["derived"] = keys[found, 0], at, keys[found, 2]
-                row["weight"] = mask_weight(words, 0, keys[found, 1])
+            if count < len(rows):
+                row = rows[count]
+                # A word's own key meets only derived ones and the reverse, so they are kept apart.
+                row["key"], row["name"] = keys[found, 0] ^ keys[found, 2], at
+                row["weight"] = mask_weight(words, keys[found, 1])
             count += 1
     return count
 
 
 def build_word_index(table: NameTable, word_numbers: Ints, work: Workspace) -> WordIndex:
     """Index names. `word_numbers` is equal for the words of `table` that are spelled the same."""
-    owners = np.repeat(np.arange(len(table.names)), table.names["size"])
+    summaries = np.zeros(len(table.names), _SUMMARY)
+    size = _list_phrase_keys(table, work, summaries, np.empty(0, _PHRASE_ROW))
+    phrases = np.empty(size, _PHRASE_ROW)
+    _list_phrase_keys(table, work, summaries, phrases)
+
     core = np.flatnonzero(table.words["role"] == CORE)
     core = core[np.argsort(word_numbers[core], kind="stable")]
+    owners = np.repeat(np.arange(len(table.names)), table.names["size"])[core]
+    postings = np.empty(len(core), _POSTING)
+    postings["name"], postings["weight"] = owners, table.words["weight"][core]
+    postings["signature"] = summaries["signature"][owners]
+    postings["rest"] = summaries["total"][owners] - postings["weight"]
+
     firsts = np.unique(word_numbers[core], return_index=True)[1]
     vocabulary = table.words[core[firsts]]
-    postings = np.empty(len(core), _POSTING)
-    postings["name"], postings["weight"] = owners[core], table.words["weight"][core]
-    totals = np.bincount(postings["name"], postings["weight"], len(table.names))
-
-    near = np.empty(_list_word_keys(vocabulary, work, np.empty(0, _WORD_ENTRY)), _WORD_ENTRY)
+    near = np.empty(_list_word_keys(vocabulary, work, np.empty(0, _WORD_ROW)), _WORD_ROW)
     _list_word_keys(vocabulary, work, near)
-    phrases = np.empty(_list_phrase_keys(table, work, np.empty(0, _PHRASE_ENTRY)), _PHRASE_ENTRY)
-    _list_phrase_keys(table, work, phrases)
-    # A word's own key meets only derived ones and the reverse, so the kinds are kept apart.
-    phrases["key"] ^= phrases["derived"]
+    near["signature"] = np.bitwise_or.reduceat(postings["signature"], firsts)[near["word"]]
+    near["rest"] = np.minimum.reduceat(postings["rest"], firsts)[near["word"]]
+    starts = np.append(firsts, len(core)).astype(np.int64)
     return WordIndex(
-        table,
-        totals.astype(np.float32),
-        vocabulary,
-        key_table(near),
-        np.append(firsts, len(core)).astype(np.int64),
-        postings,
-        key_table(phrases),
+        table, summaries, vocabulary, key_table(near), starts, postings, key_table(phrases)
     )

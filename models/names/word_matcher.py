@@ -1,7 +1,6 @@
 """Match names by their words."""
 
 import threading
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,9 +13,10 @@ from .parsing import Name
 from .sounds import cost_table
 from .word_index import build_word_index
 from .word_score import word_scores
-from .word_search import Tally, new_tally, search_words
+from .word_search import Marks, new_marks, search_words
 
 _COSTS = cost_table()
+_MOST_ROOM_PER_QUERY = 4096
 
 
 class Link(NamedTuple):
@@ -41,34 +41,24 @@ class WordMatcher:
         spelled = [numbers.setdefault(w.text, len(numbers)) for name in names for w in name.words]
         self._index = build_word_index(table, np.array(spelled, np.int64), new_workspace(_COSTS))
         self._is_person = np.array([name.is_person for name in names], np.bool_)
-        self._by_key: defaultdict[str, list[int]] = defaultdict(list)
-        for number, name in enumerate(names):
-            for key in name.keys:
-                self._by_key[key].append(number)
+        self._room_per_query = 32
         self._threads = threading.local()
 
-    def _scratch(self) -> tuple[Workspace, Tally]:
+    def _scratch(self) -> tuple[Workspace, Marks]:
         if not hasattr(self._threads, "scratch"):
-            self._threads.scratch = new_workspace(_COSTS), new_tally(self._index)
+            self._threads.scratch = new_workspace(_COSTS), new_marks(self._index)
         return self._threads.scratch
-
-    def keys(self) -> list[str]:
-        """Return every key by which a name is exactly a listed one."""
-        return list(self._by_key)
-
-    def exact(self, query: Name) -> set[int]:
-        """Return the names that differ only in order, spacing or a legal form's spelling."""
-        return {number for key in query.keys for number in self._by_key.get(key, ())}
 
     def measure(self, queries: NameTable, reach: float) -> tuple[Ints, Floats]:
         """Return rows of query and listed name, and what their comparison measured."""
-        room = 256 + (32 if reach < np.inf else 2048) * len(queries.names)
+        room = 256 + self._room_per_query * len(queries.names)
         while True:
             pairs, measures = np.empty((room, 2), np.int64), np.empty((room, MEASURES), np.float32)
             found = search_words(self._index, queries, *self._scratch(), reach, pairs, measures)
             if found < room:
                 return pairs[:found], measures[:found]
             room = found + 1
+            self._room_per_query = min(2 * found // len(queries.names), _MOST_ROOM_PER_QUERY)
 
     def similar(
         self, queries: NameTable, least: float, reach: float

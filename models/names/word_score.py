@@ -24,6 +24,7 @@ def word_scores(measures: Floats, is_person: bool, costs: NameCosts = NAME_COSTS
     loss = (
         disagreeing / (agreed + differing + costs.cushion[party] + 1e-6)
         + costs.worst[party] * column[m.WORST]
+        + costs.far[party] * np.maximum(0, column[m.WORST] - costs.near[party])
         + costs.thin[party] * doubt * np.maximum(0, costs.enough[party] - agreed)
         + costs.few_letters[party] * (column[m.WORST] > 0) * np.maximum(0, 8 - column[m.LETTERS])
         + costs.number[party] * column[m.NUMBERS_LEFT]
@@ -34,5 +35,5 @@ def word_scores(measures: Floats, is_person: bool, costs: NameCosts = NAME_COSTS
         + costs.several_left[party] * np.maximum(0, words_left - 1)
         + costs.lone_word[party] * (column[m.PAIRS] <= 1) * (words_left > 0)
     )
-    # A name that matches by initials alone is an acronym, and must be weighed against chance.
-    return np.clip(1 - SCORES.inexact - loss, 0, 1) * (column[m.PAIRS] > column[m.INITIAL_PAIRS])
+    # A name that matches by shortened words alone is an acronym, to be weighed against chance.
+    return np.clip(1 - SCORES.inexact - loss, 0, 1) * (column[m.PAIRS] > column[m.SHORTENED_PAIRS])

@@ -1,93 +1,166 @@
-"""Find the listed names that share enough with a query to be worth comparing, and compare them."""
+"""Find the listed names that share enough with a query to be worth comparing, and compare them.
+
+A name that is picked from a list is also picked from any part of that list.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from .compiling import entry, inner
-from .layout import CORE, Floats, Ints, NameTable, Records, Workspace
+from .layout import CORE, MAX_WORDS, Floats, Ints, NameTable, Records, Workspace
 from .measures import AGREED, WEIGHT_LEFT, measure
-from .search_keys import phrase_keys, word_keys
-from .similarity import count_bits, similarity
+from .search_keys import phrase_keys, signature, sound_key, word_keys
+from .similarity import similarity
 from .weights import PRUNING
 from .word_index import WordIndex, mask_weight
 
-_TALLY = np.dtype([("words", "<i8"), ("weight", "<f4"), ("total", "<f4")])
+_PROBE = np.dtype([("by_sound", "<i8"), ("by_group", "<i8"), ("weight", "<f4"), ("at", "<i4")])
 
-_LEAST_ALIKE, _CONFLICT, _EXTRA = PRUNING.least_alike, PRUNING.conflict, PRUNING.extra
-_SPARE = PRUNING.spare
-
-
-class Tally(NamedTuple):
-    """One thread's counters. A search leaves them ready for the next."""
-
-    names: Records
-    touched: Ints
-    seen: Ints
-    """For each word of the vocabulary, when it was last met; the clock is the last item."""
+_LEAST_ALIKE, _HOPEFUL, _STRICT = PRUNING.least_alike, PRUNING.hopeful, PRUNING.strict
+_SPARE, _UNSEEN_ALIKE, _SELECTIVE = PRUNING.spare, PRUNING.unseen_alike, PRUNING.selective_letters
+_DISTRUST, _FEW_NAMES = PRUNING.distrust, PRUNING.few_names
 
 
-def new_tally(index: WordIndex) -> Tally:
-    """Allocate counters for an index."""
-    names = np.zeros(len(index.totals), _TALLY)
-    names["total"] = index.totals
-    return Tally(
-        names, np.empty(len(names), np.int64), np.zeros(len(index.vocabulary) + 1, np.int64)
-    )
+class Marks(NamedTuple):
+    """One thread's notes. The clock's ticks say when a word or name was last met."""
+
+    clock: Ints
+    words: Ints
+    names: Ints
+    picked: Ints
+    probes: Records
+
+
+def new_marks(index: WordIndex) -> Marks:
+    """Allocate notes for an index."""
+    sizes = (1, len(index.vocabulary), len(index.summaries), len(index.summaries))
+    clock, words, names, picked = (np.zeros(size, np.int64) for size in sizes)
+    return Marks(clock, words, names, picked, np.empty(MAX_WORDS, _PROBE))
 
 
 @inner
-def _tally_words(index: WordIndex, words: Records, work: Workspace, counters: Tally) -> int:
-    tally, touched, seen = counters
-    keys = work.word_keys
-    entries, starts, shift = index.near_words
-    postings, posting_starts, vocabulary = index.postings, index.posting_starts, index.vocabulary
-    costs, rows, count = work.costs, work.rows, 0
-    for at in range(len(words)):
-        word, bit = words[at], 1 << at
-        seen[-1] += 1
-        most_bits = 1 if word["sound_size"] < 5 else 2
-        for key in keys[: word_keys(word, costs, keys) if word["role"] == CORE else 0]:
-            for row in range(starts[key >> shift], starts[(key >> shift) + 1]):
-                near = entries[row]
-                if near["key"] != key or not (
-                    word["group"]
-                    or count_bits(int(near["consonants"] ^ word["consonants"])) <= most_bits + 1
+def _also_there(probes: Records, taken: int, there: int) -> float:
+    """Return the weight of the query's words outside `taken` that a signature seems to hold."""
+    weight = 0.0
+    for at in range(len(probes)):
+        probe = probes[at]
+        absent = (probe["by_sound"] & ~there != 0) & (probe["by_group"] & ~there != 0)
+        if not absent and not taken >> probe["at"] & 1:
+            weight += probe["weight"]
+    return weight
+
+
+@inner
+def _is_promising(
+    weight: float, also: float, our_rest: float, their_rest: float, names: int
+) -> bool:
+    """Weigh the word found, and those that seem to be there too, against what would be left.
+
+    Where it leads to few `names`, there is time to hope that the index missed another word.
+    """
+    ours, theirs = our_rest - also, max(their_rest - also, 0.0)
+    conflict, extra = _HOPEFUL if names <= _FEW_NAMES else _STRICT
+    doubt = conflict * min(ours, theirs) + extra * abs(ours - theirs)
+    return weight + also >= doubt + min(_SPARE, ours + theirs)
+
+
+@inner
+def _trust(alike: float, reach: float) -> float:
+    return reach * (1 - _DISTRUST * (1 - alike))
+
+
+@inner
+def _pick_by_words(
+    index: WordIndex, words: Records, probes: Records, work: Workspace, marks: Marks, reach: float
+) -> int:
+    rows, starts, shift = index.near_words
+    total, count, began = mask_weight(words, (1 << len(words)) - 1), 0, marks.clock[0]
+    for probe in probes:
+        word, bit, rest = words[probe["at"]], 1 << probe["at"], total - probe["weight"]
+        marks.clock[0] += 1
+        sound, now = sound_key(word, -1), marks.clock[0]
+        trusted = word["sound_size"] >= _SELECTIVE or word["group"] != 0
+        for key in work.word_keys[: word_keys(word, work.costs, work.word_keys)]:
+            for at in range(starts[key >> shift], starts[(key >> shift) + 1]):
+                row = rows[at]
+                if row["key"] != key:
+                    continue
+                alike = 1.0 if trusted or row["sound"] == sound else _UNSEEN_ALIKE
+                also = _also_there(probes, bit, row["signature"])
+                if not _is_promising(
+                    word["weight"] * _trust(alike, reach), also, rest, row["rest"], 1
                 ):
                     continue
-                if seen[near["word"]] == seen[-1]:
+                if marks.words[row["word"]] == now:
                     continue
-                seen[near["word"]] = seen[-1]
-                first, stop = posting_starts[near["word"]], posting_starts[near["word"] + 1]
-                alike = similarity(word, vocabulary[near["word"]], _LEAST_ALIKE, costs, rows)
-                for posting in range(first, stop if alike else first):
-                    name = postings[posting]["name"]
-                    counter = tally[name]
-                    if not counter["words"]:
-                        touched[count] = name
+                marks.words[row["word"]] = now
+                other = index.vocabulary[row["word"]]
+                alike = min(alike, similarity(word, other, _LEAST_ALIKE, work.costs, work.rows))
+                first = index.posting_starts[row["word"]]
+                stop = index.posting_starts[row["word"] + 1]
+                for posting in index.postings[first : stop if alike else first]:
+                    weight = min(word["weight"], posting["weight"]) * _trust(alike, reach)
+                    also = _also_there(probes, bit, posting["signature"])
+                    if (
+                        _is_promising(weight, also, rest, posting["rest"], stop - first)
+                        and marks.names[posting["name"]] <= began
+                    ):
+                        marks.names[posting["name"]], marks.picked[count] = now, posting["name"]
                         count += 1
-                    if not counter["words"] & bit:
-                        counter["words"] |= bit
-                        counter["weight"] += postings[posting]["weight"] * alike
     return count
 
 
 @inner
-def _tally_phrases(index: WordIndex, keys: Ints, tally: Records, touched: Ints, count: int) -> int:
-    entries, starts, shift = index.phrases
-    for at in range(len(keys)):
-        key, mask = keys[at, 0] ^ (1 - keys[at, 2]), keys[at, 1]
-        for row in range(starts[key >> shift], starts[(key >> shift) + 1]):
-            near = entries[row]
-            if near["key"] == key:
-                counter = tally[near["name"]]
-                if not counter["words"]:
-                    touched[count] = near["name"]
-                    count += 1
-                if mask & ~counter["words"]:
-                    counter["words"] |= mask
-                    counter["weight"] += near["weight"]
+def _pick_by_phrases(
+    index: WordIndex,
+    words: Records,
+    probes: Records,
+    work: Workspace,
+    marks: Marks,
+    reach: float,
+    count: int,
+) -> int:
+    rows, starts, shift = index.phrases
+    total, now = mask_weight(words, (1 << len(words)) - 1), marks.clock[0]
+    began, keys = now - len(probes), work.phrase_keys
+    for phrase in range(phrase_keys(words, work.costs, work.joined[0], keys)):
+        key, mask = keys[phrase, 0] ^ (1 - keys[phrase, 2]), keys[phrase, 1]
+        ours, trust = mask_weight(words, mask), _trust(_UNSEEN_ALIKE, reach)
+        first, stop = starts[key >> shift], starts[(key >> shift) + 1]
+        while first < stop and rows[first]["key"] < key:
+            first += 1
+        while first < stop and rows[stop - 1]["key"] > key:
+            stop -= 1
+        for at in range(first, stop):
+            row = rows[at]
+            summary = index.summaries[row["name"]]
+            also = _also_there(probes, mask, summary["signature"])
+            weight, rest = max(ours, row["weight"]), summary["total"] - row["weight"]
+            if (
+                _is_promising(weight * trust, also, total - ours, rest, stop - first)
+                and marks.names[row["name"]] <= began
+            ):
+                marks.names[row["name"]], marks.picked[count] = now, row["name"]
+                count += 1
     return count
+
+
+@inner
+def _pick(index: WordIndex, words: Records, work: Workspace, marks: Marks, reach: float) -> int:
+    """Put the numbers of the promising names in `marks.picked`, and return how many there are."""
+    cores = 0
+    for at in range(len(words)):
+        if words[at]["role"] == CORE:
+            probe = marks.probes[cores]
+            by_sound, by_group = signature(words[at], work.costs)
+            if words[at]["size"] == 1:
+                by_sound = 0  # an initial could go with any name
+            probe["by_sound"], probe["by_group"] = by_sound, by_group
+            probe["weight"], probe["at"] = words[at]["weight"], at
+            cores += 1
+    count = _pick_by_words(index, words, marks.probes[:cores], work, marks, reach)
+    return _pick_by_phrases(index, words, marks.probes[:cores], work, marks, reach, count)
 
 
 @entry
@@ -95,7 +168,7 @@ def search_words(
     index: WordIndex,
     queries: NameTable,
     work: Workspace,
-    counters: Tally,
+    marks: Marks,
     reach: float,
     pairs: Ints,
     measures: Floats,
@@ -104,32 +177,15 @@ def search_words(
 
     Returns the number of rows. Unless that is under the room for them, some were not written.
     """
-    tally, touched, found = counters.names, counters.touched, 0
+    found, every = 0, reach == np.inf
     for query in range(len(queries.names)):
         start, size = queries.names[query]["start"], queries.names[query]["size"]
         words = queries.words[start : start + size]
-        total = mask_weight(words, 0, (1 << size) - 1)
-        count = _tally_words(index, words, work, counters)
-        phrases = phrase_keys(words, work.costs, work.joined[0], work.phrase_keys)
-        count = _tally_phrases(index, work.phrase_keys[:phrases], tally, touched, count)
-        mask, ours = 0, 0.0
-        for at in range(len(tally) if reach == np.inf else count):
-            name = at if reach == np.inf else touched[at]
-            counter = tally[name]
-            if counter["words"] != mask:
-                mask = counter["words"]
-                ours = mask_weight(words, 0, mask)
-            shared, left = (ours + counter["weight"]) / 2, total - ours
-            their_left = max(counter["total"] - counter["weight"], 0.0)
-            counter["words"], counter["weight"] = 0, 0
-            doubt = _CONFLICT * min(left, their_left) + _EXTRA * abs(left - their_left)
-            if reach != np.inf and shared * reach < doubt + min(_SPARE, left + their_left):
-                continue
-            row = min(found, len(pairs) - 1)
+        for at in range(len(marks.names) if every else _pick(index, words, work, marks, reach)):
+            name, row = at if every else marks.picked[at], min(found, len(pairs) - 1)
             measure(queries, query, index.table, name, work, measures[row])
-            if measures[row, AGREED] > min(
-                measures[row, WEIGHT_LEFT], measures[row, WEIGHT_LEFT + 1]
-            ):
+            left = min(measures[row, WEIGHT_LEFT], measures[row, WEIGHT_LEFT + 1])
+            if measures[row, AGREED] > left:
                 pairs[row, 0], pairs[row, 1] = query, name
                 found += 1
     return found

@@ -151,44 +151,8 @@ def test_bad_input_names_the_record_and_the_field(screener):
         screener.screen(RECORDS, origins=[None])
 
 
-PIECES = [
-    *[
-        "Norvale",
-        "River",
-        "Bank",
-        "Torvane",
-        "Marine",
-        "Tech",
-        "Srvcs",
-        "N",
-        "R",
-        "B",
-        "T",
-        "M",
-        "NRB",
-        "Kestra",
-        "Quay",
-        "Zinc",
-        "Works",
-    ],
-    *[
-        "Ilmar",
-        "Dorvan",
-        "Ltd",
-        "&",
-        "66th",
-        "ß",
-        "ﬁ",
-        "Щ",
-        "北",
-        "e\u0301",
-        "\u200b",
-        "'",
-        ".",
-        ",",
-    ],
-    *[" "] * 12,
-]
+WORDS = "Norvale River Bank Torvane Marine Tech Srvcs N R B NRB Quay Zinc Ilmar Dorvan Ltd 66th"
+PIECES = [*WORDS.split(), *"&ßﬁЩ北\u0301\u200b'.,", "ال", "ق", *" " * 12]
 NAMES = st.lists(st.sampled_from(PIECES), min_size=1, max_size=9).map("".join) | st.text(min_size=1)
 
 

@@ -53,6 +53,11 @@ def test_a_bare_acronym_is_at_most_review_until_something_supports_it():
     assert screen_one(as_listed, "KQZB", country="se").decision == "match"
 
 
+def test_a_bare_acronym_is_review_without_types_too():
+    assert screen_one(entry("KQZB", None), "KQZB").decision == "review"
+    assert screen_one(entry("ILMA", "vessel"), "Ilma", type="vessel").decision == "match"
+
+
 def test_the_cap_on_acronyms_follows_the_match_threshold():
     event = screen_one(entry("KQZB"), "KQZB", options={"match_threshold": 0.8})
     assert event.decision == "review"

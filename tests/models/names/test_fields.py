@@ -22,6 +22,13 @@ def test_a_distinctive_identifier_matches_alone(given):
     assert "77-410-236" in match.evidence.factors[0].detail
 
 
+def test_another_issuer_turns_an_identifier_match_into_a_review():
+    listed = entry("Halvex", identifiers=[{"value": "77410236", "country": "ee"}])
+    for country, decision in (("Estonia", "match"), ("br", "review")):
+        given = {"value": "77410236", "country": country}
+        assert screen_one(listed, "Fernhollow", identifiers=given).decision == decision
+
+
 def test_an_identifier_alerts_whatever_else_disagrees():
     fields = {"country": "br", "birth_date": "1999-01-01", "type": "vessel"}
     assert screen_one(DORVAN, "?", identifiers="77410236", **fields).matches[0].score == 0.7
@@ -88,7 +95,7 @@ def test_nothing_hides_an_exact_name(name, line):
 
 def test_a_wrong_type_costs_and_an_absent_one_does_not():
     right, absent, wrong = (score(DORVAN, VARIANT, type=t) for t in ("person", None, "vessel"))
-    assert absent >= right > wrong > 0
+    assert absent == right > wrong > 0
 
 
 def test_weak_aliases_are_marked_and_can_be_switched_off():

@@ -81,12 +81,15 @@ def test_variants_alert(type, listed, name):
         (ORG, "Torvane Brigade 44", "Torvane Brigade 45"),
         (ORG, "Halvex Trading Limited", "Fernhollow Trading Limited"),
         (ORG, "Halvex Global Trading", "Global Trading"),
+        (ORG, "Halvex Gold Limited Liability Company", "Fern Gold Limited Liability Company"),
+        (ORG, "K.Q.V.", "V.Q.K."),
         (ORG, "KQV", "KQW"),
         ("vessel", "HALVEX STAR II", "Halvex Star III"),
     ],
 )
 def test_near_misses_are_clear(type, listed, name):
-    assert screen_one(entry(listed, type), name, type=type).decision == "clear"
+    for given in (type, None):
+        assert screen_one(entry(listed, given), name, type=given).decision == "clear"
 
 
 def test_a_rare_word_weighs_more_than_a_common_one():
