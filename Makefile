@@ -16,7 +16,7 @@ $(INSTALLED): pyproject.toml requirements.lock
 	touch $@
 
 demo: install
-	@$(BIN)/acrostream demo
+	@$(BIN)/acrostream demo --format table
 
 test: install
 	$(BIN)/python -m pytest $(PYTEST_ARGS)

@@ -1,0 +1,57 @@
+"""Measure the product and its peers side by side. A missed target is shown, and is no failure."""
+
+import argparse
+import multiprocessing
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from . import clsl, documents, screening, worker
+from .measuring import Figure, Inputs
+
+PARTS: dict[str, Callable[[Inputs], Iterator[Figure]]] = {
+    "screener": screening.against_rapidfuzz,
+    "pruning": screening.pruning,
+    "tenfold": screening.tenfold_list,
+    "clsl": clsl.against_canine,
+    "definitions": documents.definitions,
+    "expansion": documents.whole_expansion,
+    "start": worker.starting,
+    "worker": worker.through_kafka,
+}
+
+
+def _line(figure: Figure) -> str:
+    value = f"{figure.value:,.0f}" if figure.value >= 100 else f"{figure.value:.3g}"
+    line = f"{figure.measure:<46}{value:>8} {figure.unit:<16}"
+    if figure.met is None:
+        return line.rstrip()
+    bound = f">= {figure.at_least:g}" if figure.at_least else f"<= {figure.at_most:g}"
+    return f"{line}{bound:<9}{'met' if figure.met else 'MISSED'}"
+
+
+def _measure(part: str, inputs: Inputs) -> None:
+    for figure in PARTS[part](inputs):
+        print(_line(figure), flush=True)
+
+
+def main() -> None:
+    """Run each part in a new process, for cold caches and its own peak of memory."""
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="The benchmark folder.")
+    parser.add_argument("--only", action="append", choices=PARTS, help="Repeatable.")
+    parser.add_argument("--device", default="cpu", help="For the clsl part: cpu or cuda.")
+    parser.add_argument("--plot", type=Path, help="Write latency against load to this image.")
+    arguments = parser.parse_args()
+    if not arguments.data.is_dir():
+        parser.error(f"{arguments.data} is not a folder")
+    inputs = Inputs(arguments.data.resolve(), arguments.device, arguments.plot)
+    os.environ["OMP_NUM_THREADS"] = "1"
+    for part in arguments.only or PARTS:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            pool.submit(_measure, part, inputs).result()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""What the measurements share: their inputs, a CPU clock and the form of a result."""
+
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import psutil
+
+from acrostream.index.files import Row, read_json_rows
+from acrostream.index.lists import read_list
+from acrostream.schemas import Entity
+
+_Item = TypeVar("_Item")
+_RECORD_FIELDS = ("id", "name", "type", "country", "birth_date")
+
+
+class Figure(NamedTuple):
+    """One measured value, and its target if it has one."""
+
+    measure: str
+    value: float
+    unit: str
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @property
+    def met(self) -> bool | None:
+        """Whether the target is met; None without one."""
+        if self.at_least is not None:
+            return self.value >= self.at_least
+        return None if self.at_most is None else self.value <= self.at_most
+
+
+class Inputs(NamedTuple):
+    """The benchmark folder and the options of a run."""
+
+    data: Path
+    device: str = "cpu"
+    plot: Path | None = None
+
+    def rows(self, pattern: str) -> list[dict[str, Any]]:
+        """Read the JSON Lines files that match a pattern."""
+        paths = sorted(self.data.glob(pattern))
+        if not paths:
+            raise SystemExit(f"{self.data} has no {pattern}")
+        return [
+            row.fields for path in paths for row in read_json_rows(path) if isinstance(row, Row)
+        ]
+
+    def entities(self) -> list[Entity]:
+        """Read the screening benchmark's list."""
+        return read_list(self.data / "screening/watchlist.jsonl.gz")
+
+    def records(self) -> list[dict[str, Any]]:
+        """Return the benchmark's queries, one for each name, without their labels."""
+        by_name = {row["name"]: row for row in self.rows("screening/queries.*.jsonl.gz")}
+        return [{key: row.get(key) for key in _RECORD_FIELDS} for row in by_name.values()]
+
+
+def rate(
+    work: Callable[[Sequence[_Item]], object],
+    items: Sequence[_Item],
+    batch_size: int = 256,
+    clock: Callable[[], float] = time.process_time,
+) -> float:
+    """Return items for each second of the clock: by default CPU time, of all threads."""
+    started = clock()
+    for start in range(0, len(items), batch_size):
+        work(items[start : start + batch_size])
+    return len(items) / (clock() - started)
+
+
+def resident_megabytes(process_id: int | None = None) -> float:
+    """Return the memory that a process holds now."""
+    return psutil.Process(process_id).memory_info().rss / 1e6

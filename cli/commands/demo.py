@@ -1,0 +1,88 @@
+"""`acrostream demo`: screen and expand the bundled samples."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from ..output import console, on_terminal, remark, stderr, write_json
+
+if TYPE_CHECKING:
+    from ...engine import Expander
+
+app = typer.Typer(add_completion=False)
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+@app.command()
+def demo(
+    output_format: Annotated[
+        Literal["table", "json"] | None,
+        typer.Option("--format", help="By default tables, or JSON Lines if piped."),
+    ] = None,
+) -> None:
+    """Screen invented customers and expand invented documents. Needs no server, stores nothing.
+
+    Example: acrostream demo
+    """
+    readable = on_terminal() if output_format is None else output_format == "table"
+    _screen(readable)
+    _expand(readable)
+    if readable:
+        console.print(f"\nThe samples are in {SAMPLES}", soft_wrap=True)
+        console.print("Next: acrostream screen --help, or acrostream expand --help")
+
+
+def _screen(readable: bool) -> None:
+    from ...engine import Screener
+    from ...index.customer_files import read_customers
+    from ...schemas import CustomerRecord
+    from ..match_views import explain, print_table
+
+    rows = read_customers(SAMPLES / "customers.jsonl")
+    records = [row for row in rows if isinstance(row, CustomerRecord)]
+    with (
+        stderr.status("Screening; the first run compiles the inner loops"),
+        Screener.from_files(SAMPLES / "watchlist.jsonl") as screener,
+    ):
+        events = screener.screen(records)
+    if not readable:
+        for event in events:
+            write_json(event)
+        return
+    console.rule("Customers against a watchlist")
+    print_table(zip(records, events, strict=True))
+    console.rule("Why the first one alerts")
+    explain(records[0], events[0])
+
+
+def _expand(readable: bool) -> None:
+    from ...index.files import Row, read_json_rows
+    from ..expansion_views import print_expansions
+
+    rows = read_json_rows(SAMPLES / "documents.jsonl")
+    documents = [row.fields for row in rows if isinstance(row, Row)]
+    with stderr.status("Expanding; the first run downloads a small model"), _expander() as expander:
+        events = expander.expand(documents)
+    if not readable:
+        for event in events:
+            write_json(event)
+        return
+    console.rule("Acronyms in documents")
+    for document in documents:
+        console.print(f"{document['id']}  {document['text']}")
+    console.print()
+    print_expansions(events)
+
+
+def _expander() -> "Expander":
+    from ...engine import Expander
+    from ...schemas import ModelError
+
+    corpus, watchlists = SAMPLES / "corpus.jsonl", [SAMPLES / "watchlist.jsonl"]
+    try:
+        return Expander.from_files(corpus, watchlists=watchlists)
+    except ModelError:
+        remark("The embedding model cannot be had, so the demo switches to the profile `fast`.")
+        return Expander.from_files(corpus, watchlists=watchlists, profile="fast")
