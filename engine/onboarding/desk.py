@@ -7,13 +7,13 @@ from ...index.customers import KeptCustomers, erase
 from ...index.records import Journalling, Transaction, transact
 from ...index.reviews import DecisionLog, ReviewQueue
 from ...index.store import Changes, Store
-from ...schemas.errors import InputError, StoreError
+from ...schemas.errors import StoreError
 from ...schemas.events import Origin
 from ...schemas.inputs import CustomerRecord
 from ...schemas.matches import MatchEvent
 from ...schemas.reviews import ReviewDecision, Ruling
 from ...schemas.settings.onboarding import OnboardingSettings
-from ..screening.selection import Records
+from ..screening.selection import Records, parse_batch
 from .breaker import Breaker
 from .filing import Erasure, file_items
 from .findings import Finding
@@ -45,7 +45,7 @@ class Desk:
         origins: Sequence[Origin | None] | None = None,
     ) -> list[MatchEvent]:
         """Examine records and file what is found."""
-        findings = self.examine(screener, _parsed(records), origins)
+        findings = self.examine(screener, parse_batch(records), origins)
         try:
             self.file(findings)
         except StoreError as error:
@@ -125,15 +125,3 @@ class Desk:
     def decide(self, alert_id: str, ruling: Ruling) -> ReviewDecision:
         """Log an analyst's decision."""
         return self.log.decide(alert_id, ruling, second_approval=self.settings.second_approval)
-
-
-def _parsed(records: Records) -> list[CustomerRecord]:
-    if isinstance(records, str | dict | CustomerRecord):
-        raise InputError("expected a batch of records; put a single one in a list")
-    parsed: list[CustomerRecord] = []
-    for number, record in enumerate(records):
-        try:
-            parsed.append(CustomerRecord.parse(record))
-        except InputError as error:
-            raise InputError(f"record {number}: {error}") from None
-    return parsed
