@@ -34,9 +34,10 @@ ENV PATH=/opt/acrostream/bin:${PATH} \
     NUMBA_CACHE_DIR=/home/acrostream/compiled
 USER 10001:10001
 WORKDIR /home/acrostream
+COPY --chown=10001:10001 cli/samples samples
 # Fetch the sentence embedding model and compile the inner loops now, so that no start has to.
-RUN python -c "from acrostream.engine import Expander; Expander.from_files(profile='accurate')" \
-    && acrostream demo > /dev/null
+RUN acrostream expand samples/documents.jsonl --corpus samples/corpus.jsonl > /dev/null \
+    && acrostream screen samples/customers.jsonl --watchlist samples/watchlist.jsonl > /dev/null
 ENV HF_HUB_OFFLINE=1 ACROSTREAM_HOST=0.0.0.0
 EXPOSE 8000 9464
 ENTRYPOINT ["tini", "--"]

@@ -4,6 +4,7 @@ import importlib
 import inspect
 import pkgutil
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any
 
 from pydantic.fields import FieldInfo
@@ -12,6 +13,7 @@ from acrostream.schemas import settings
 from acrostream.schemas.settings.base import PREFIX, CommonSettings, EnvSettings
 from acrostream.streams.metrics import CATALOGUE
 
+_SETTINGS_HEADINGS = ("Variable", "Default", "Meaning")
 _SETTINGS_INTRODUCTION = """\
 # Settings
 
@@ -49,7 +51,7 @@ def settings_groups() -> list[type[EnvSettings]]:
         for _, group in inspect.getmembers(importlib.import_module(module.name), inspect.isclass)
         if issubclass(group, EnvSettings) and group.__module__ == module.name and group.model_fields
     ]
-    return sorted(groups, key=lambda group: (group is not CommonSettings, group.__name__))
+    return sorted(groups, key=lambda group: (group is not CommonSettings, group.__module__))
 
 
 def _default(field: FieldInfo) -> str:
@@ -71,13 +73,12 @@ def _setting_row(name: str, field: FieldInfo) -> list[str]:
 
 
 def settings_page() -> str:
-    """Give each group a section, under its name and docstring."""
-    sections = [_SETTINGS_INTRODUCTION]
-    for group in settings_groups():
-        rows = [_setting_row(name, field) for name, field in group.model_fields.items()]
-        sections += [
-            f"## {group.__name__.removesuffix('Settings')}\n",
-            f"{inspect.getdoc(group)}\n",
-            _table(["Variable", "Default", "Meaning"], rows),
-        ]
-    return "\n".join(sections)
+    """Give each module a section and each of its groups a table, under their docstrings."""
+    parts = [_SETTINGS_INTRODUCTION]
+    for module, groups in groupby(settings_groups(), lambda group: group.__module__):
+        title = module.rpartition(".")[2].replace("base", "common").capitalize()
+        parts += [f"## {title}\n", f"{inspect.getdoc(importlib.import_module(module))}\n"]
+        for group in groups:
+            rows = [_setting_row(name, field) for name, field in group.model_fields.items()]
+            parts += [f"{inspect.getdoc(group)}\n", _table(_SETTINGS_HEADINGS, rows)]
+    return "\n".join(parts)

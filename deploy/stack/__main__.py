@@ -12,7 +12,7 @@ from pathlib import Path
 from ..services import Server, ServiceError
 from ..services.programs import run, say
 from ..traffic.__main__ import rate
-from .parts import ACROSTREAM, Stack
+from .parts import ACROSTREAM, Stack, stop_leftovers
 
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _POLL_SECONDS = 0.5
@@ -66,17 +66,10 @@ To watch the alerts from another shell:
   {shlex.quote(os.path.relpath(Path(sys.executable).with_name("acrostream")))} tail --alerts"""
 
 
-def _stop(stack: Stack) -> None:
-    for part in reversed(stack.parts):
-        part.stop()
-
-
 def _serve(stack: Stack, env: Path) -> None:
     for number in _ENDING_SIGNALS:
         signal.signal(number, signal.default_int_handler)
     try:
-        # A run that was killed outright has left its processes behind.
-        _stop(stack)
         _start(stack, env)
         say(_describe(stack, env))
         while True:
@@ -88,7 +81,8 @@ def _serve(stack: Stack, env: Path) -> None:
         for number in _ENDING_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
         env.unlink(missing_ok=True)
-        _stop(stack)
+        for part in reversed(stack.parts):
+            part.stop()
     say(f"The stack is stopped. Delete {env.parent} to drop its data.")
 
 
@@ -107,6 +101,7 @@ def main() -> None:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise ServiceError(f"a stack is already running in {folder}") from None
+            stop_leftovers(folder)
             _serve(Stack(folder, rate=arguments.rate, lists=arguments.lists), folder / "env")
     except (ServiceError, OSError) as error:
         sys.exit(f"error: {error}")

@@ -72,6 +72,13 @@ class Stack:
         return settings
 
 
+def stop_leftovers(folder: Path) -> None:
+    """End the processes of an earlier stack that was killed outright, and free their ports."""
+    for child in folder.iterdir():
+        if child.is_dir() and (leftover := Program(child, ())).process:
+            leftover.stop()
+
+
 def _worker(folder: Path, role: str, port: int) -> Program:
     command = ["env", f"ACROSTREAM_METRICS_PORT={port}", *ACROSTREAM, "worker", "--only", role]
     return Program(folder / role, command, port)
