@@ -62,9 +62,8 @@ class Refusals:
     def finish(self) -> None:
         """End the command with status 3 if anything was refused."""
         if self.count:
-            remark(
-                f"{self.count} {'row or file was' if self.count == 1 else 'rows or files were'} refused"
-            )
+            subject = "row or file was" if self.count == 1 else "rows or files were"
+            remark(f"{self.count} {subject} refused")
             raise typer.Exit(EXIT_ROWS_REFUSED)
 
 

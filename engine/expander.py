@@ -23,7 +23,7 @@ from .expansion.listed import Listed
 from .expansion.reading import Reading
 from .expansion.resolving import Resolver
 from .expansion.setup import Setup
-from .expansion.teaching import teach
+from .expansion.teaching import stream_lessons, teach
 
 _MAX_CANDIDATES = 5
 _WORTH_NAMING = 0.1
@@ -119,7 +119,7 @@ class Expander:
             activation = self._activation
             readings = self._setup.reader.read(parsed)
             if self._setup.settings.learn:
-                self._index.teach(lesson for reading in readings for lesson in reading.lessons())
+                self._index.teach(chain(*map(stream_lessons, readings)))
             found = self._resolver.resolve(readings, self._listed)
             expansions = [
                 [self._expansion(acronym, reading) for acronym in acronyms]

@@ -150,6 +150,6 @@ def _users_know(mention: Mention, known: Mapping[str, Choices]) -> bool:
     choices = known.get(short_key(mention.text))
     short = singular(mention.text)
     return choices is not None and any(
-        (short in sense.shorts or is_vowelless(short)) and sense.kinds != {"dictionary"}
+        (short in sense.shorts or is_vowelless(short)) and not sense.is_general
         for sense in choices.senses
     )

@@ -30,7 +30,7 @@ def suited_benchmarks(labelled: Sequence[Material]) -> list[str]:
 def score(
     benchmark: str, labelled: Sequence[Material], events: Sequence[ExpansionEvent], threshold: float
 ) -> _Scores:
-    """Score events that were made with no threshold. `undefined` forces an answer, as the paper does."""
+    """Score events made with no threshold. `undefined` applies none, as in the paper."""
     gold = [item.pairs or [] for item in labelled]
     answers = [[found for found in event.expansions if found.long] for event in events]
     if benchmark == "undefined":

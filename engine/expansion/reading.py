@@ -1,7 +1,7 @@
 """The first step: what each document says by itself."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -85,14 +85,14 @@ class Reading:
         """Return the defined short forms as the text writes them."""
         return {found.short for meanings in self.definitions.values() for found in meanings}
 
-    def lessons(self) -> list[Lesson]:
-        """Return what the document has to teach."""
-        return [
+    def lessons(self) -> Iterator[Lesson]:
+        """Yield what the document has to teach."""
+        return (
             Lesson(found.short, found.long, self.contexts.around([found.at]), self.document.id)
             for meanings in self.definitions.values()
             for found in meanings
             if found.confidence >= _MIN_TEACHING_CONFIDENCE
-        ]
+        )
 
 
 class Reader:

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from ...index.corpora import Material, Refusal
 from ...index.senses import Lesson, SenseIndex
 from ...index.senses.entries import Support
 from ...models.expansion.passage import Passage
 from .batches import batches
-from .reading import Reader
+from .reading import Reader, Reading
+
+_MOST_STREAM_LESSONS = 1_000
 
 
 @dataclass
@@ -53,6 +56,14 @@ def teach(
     if files and not taught.refused:
         index.forget(files, keeping=current)
     return taught
+
+
+def stream_lessons(reading: Reading) -> list[Lesson]:
+    """Return what a streamed document may teach. Unlike a corpus, nobody chose it."""
+    lessons = list(islice(reading.lessons(), _MOST_STREAM_LESSONS + 1))
+    if len(lessons) > _MOST_STREAM_LESSONS:
+        reading.warnings.append(f"only its first {_MOST_STREAM_LESSONS} definitions were learnt")
+    return lessons[:_MOST_STREAM_LESSONS]
 
 
 def _lessons(reader: Reader, material: Sequence[Material]) -> Iterator[Lesson]:

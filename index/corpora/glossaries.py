@@ -20,7 +20,7 @@ _HEADINGS = {
     "bedeutung betydning name term definition description",
     "text": "description context example definition text notes",
 }
-_NEEDS = "names a column of short forms (such as `short` or `acronym`) and one of long forms (`long`, `expansion`)"
+_NEEDS = "has the columns short and long, or the like: acronym, abbreviation; expansion, meaning"
 
 
 def _columns(keys: Sequence[str]) -> dict[str, str]:

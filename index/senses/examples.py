@@ -42,7 +42,9 @@ class Examples:
 
     def vectors(self, model: str, keys: Sequence[str]) -> list[bytes | None]:
         """Return the cached vectors of a model, with None for each that is missing."""
-        cached = [record and record["vectors"].get(model) for record in self._records(keys)]
+        cached = [
+            record["vectors"].get(model) if record else None for record in self._records(keys)
+        ]
         return [base64.b64decode(vector) if vector else None for vector in cached]
 
     def keep_vectors(self, model: str, vectors: Mapping[str, bytes]) -> None:

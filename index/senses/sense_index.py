@@ -179,11 +179,11 @@ def _wordlike(supports: Iterable[Support]) -> set[str]:
 
 
 def _as_sense(stored: StoredSense, texts: Mapping[str, str]) -> Sense:
-    keys = [support.example for support in stored.supports if support.example in texts]
+    kept = [support for support in stored.supports if support.example in texts]
     return Sense(
         stored.long,
         stored.count,
-        tuple(Example(texts[key], key) for key in keys),
+        tuple(Example(texts[support.example], support.example, support.long) for support in kept),
         frozenset(support.short for support in stored.supports),
         frozenset(support.kind for support in stored.supports),
     )

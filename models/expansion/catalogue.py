@@ -2,7 +2,7 @@
 
 import importlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib.metadata import entry_points
 from typing import NamedTuple, TypeVar
 
@@ -90,7 +90,7 @@ def listings() -> Iterator[Listing]:
             yield Listing("broken", name, str(error))
 
 
-def _named(name: str, base: type[_Kind]) -> type[_Kind]:
+def _named(name: str, base: type[_Kind]) -> Callable[..., _Kind]:
     technique = _load(name)
     if technique is None or not issubclass(technique, base):
         known = ", ".join(listing.name for listing in listings() if listing.kind == base.kind)

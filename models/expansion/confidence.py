@@ -26,7 +26,7 @@ def confidences(
     odds = [
         preference
         # A dictionary lists the obscure beside the famous; its cross-references tell them apart.
-        * (sense.count if sense.kinds == {"dictionary"} else 1)
+        * (sense.count if sense.is_general else 1)
         * (_SPELLED_OUT if spelled else 1)
         * (1 if short in sense.shorts else _OTHER_CASE)
         for sense, preference, spelled in zip(senses, preferences, spelled_out, strict=True)

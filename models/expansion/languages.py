@@ -1,18 +1,16 @@
 """A language is one TOML file of word lists, shipped in `data/languages` or the user's own."""
 
 import hashlib
-import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ...schemas.errors import SettingsError
 
 _SHIPPED = Path(__file__).parent / "data" / "languages"
-_WORD = re.compile(r"[^\W\d_]+")
 _GUESS_CHARS = 400
 
 
@@ -27,6 +25,7 @@ class Language:
     common_words: frozenset[str] = frozenset()
     name_heads: frozenset[str] = frozenset()
     generic_nouns: frozenset[str] = frozenset()
+    places: frozenset[str] = frozenset()
     headings: frozenset[str] = frozenset()
     numbered: frozenset[str] = frozenset()
     short_cues: frozenset[str] = frozenset()
@@ -72,7 +71,7 @@ def _read_language(path: Path) -> Language:
 
 
 def _entry(name: str, value: Any, default: object) -> object:
-    kind: type[object] = type(value)
+    kind = cast("type[object]", type(value))
     if isinstance(default, frozenset) and kind is str:
         return frozenset(
             filter(None, (" ".join(part.lower().split()) for part in value.split(",")))
@@ -93,6 +92,10 @@ class Languages:
         paths = [*sorted(_SHIPPED.glob("*.toml")), *sorted(folder.glob("*.toml") if folder else ())]
         self._by_code = {language.code: language for language in map(_read_language, paths)}
         self._by_code = {"en": self._by_code["en"], **self._by_code}  # English wins a tied guess.
+        self._signs = [
+            (x.stop_words | {word.title() for word in x.stop_words if len(word) > 1}, x)
+            for x in self._by_code.values()
+        ]
         self.version = hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
         self.stop_words = frozenset[str]().union(*(x.small_words for x in self._by_code.values()))
         self.stop_words |= self._by_code["en"].stop_words
@@ -103,9 +106,9 @@ class Languages:
 
     def guess(self, text: str) -> Language:
         """Choose the language whose stop words are commonest at the start of a text."""
-        words = [word for word in _WORD.findall(text[:_GUESS_CHARS]) if not word.isupper()]
-        lower = set(map(str.lower, words))
-        return max(self._by_code.values(), key=lambda language: len(lower & language.stop_words))
+        words = frozenset(text[:_GUESS_CHARS].split())
+        counts = [len(words & signs) for signs, _ in self._signs]
+        return self._signs[counts.index(max(counts))][1]
 
 
 @cache

@@ -72,7 +72,8 @@ class Passage:
 
         if not text.isascii() or "\r" in text:
             text = _RESIZED.sub(resize, text)
-        if _UNUSUAL.search(text):
+        usual = text.isascii() and text.replace("\n", " ").isprintable()
+        if not usual and _UNUSUAL.search(text):
             text = text.translate(_PLAIN)
         return cls(text, (offsets, *earlier))
 

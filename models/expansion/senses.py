@@ -13,6 +13,8 @@ class Example(NamedTuple):
 
     text: str
     key: str | None = None
+    long: str = ""
+    """The long form that the text spells out, which a text that needs an answer would not."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,11 @@ class Sense:
     shorts: frozenset[str] = frozenset()
     """The short form as those sources wrote it, in the singular."""
     kinds: frozenset[SenseKind] = frozenset()
+
+    @property
+    def is_general(self) -> bool:
+        """Whether only general dictionaries give it, and none of the user's own sources."""
+        return all(kind == "dictionary" for kind in self.kinds)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,7 @@ class Vectors:
             block @ vector[start:stop]
             for block, start, stop in zip(self.blocks, self._starts, self._starts[1:], strict=False)
         ]
-        return sum(products[1:], products[0])
+        return np.sum(products, axis=0) if len(products) > 1 else products[0]
 
     def gram(self) -> Floats:
         """Return the products of the rows with each other."""
@@ -36,7 +36,7 @@ class Vectors:
             return np.hstack(self.blocks)
         from scipy.sparse import csr_array, hstack
 
-        return hstack([csr_array(block) for block in self.blocks], format="csr")
+        return cast("Any", hstack([csr_array(block) for block in self.blocks], format="csr"))
 
 
 def unit_rows(vectors: Floats) -> Floats:

@@ -20,7 +20,7 @@ class ExpansionSettings(EnvSettings):
 
     profile: Profile = Field(
         default="accurate",
-        description="`accurate` uses sentence embeddings; `fast` counts words and downloads nothing.",
+        description="`accurate` uses sentence embeddings; `fast` downloads nothing.",
     )
     extractor: str = Field(default="aligned", description="Technique that finds definitions.")
     disambiguator: str | None = Field(

@@ -48,7 +48,7 @@ def _by_initials(
     used: list[re.Match[str]] = []
     for word in words:
         small = word.group().lower() in language.small_words
-        # The outermost letter belongs to a real word: "Arms and Trade Office", not "and Trade Office".
+        # The outermost letter needs a real word: "Arms and Trade Office", not "and Trade Office".
         outermost = len(capitals) == 1 or not used
         if word.group()[0].lower() == capitals[-1] and not (small and outermost):
             used.append(word)

@@ -19,11 +19,11 @@ class CosineSimilarity(Predictor):
 
 
 class Ridge(Predictor):
-    """Ridge regression that weighs senses equally, plus likeness to the long form and nearest example."""
+    """Balanced ridge regression, plus likeness to the long form and the nearest example."""
 
-    _PENALTY = 0.4
+    _PENALTY = 0.6
     _LONG_FORM_WEIGHT = 1.5
-    _LONG_FORM_LIKENESS = 0.35
+    _LONG_FORM_LIKENESS = 0.5
     _NEAREST_LIKENESS = 0.25
     _RARE_SENSE_LIFT = 0.02  # The penalty shrinks a sense with few examples the most.
     _SHARPNESS = 12

@@ -16,6 +16,7 @@ from ..vectors import Floats
 
 _FILES = ["*.json", "model.safetensors", "vocab.txt", "merges.txt", "*.model"]
 _WEIGHTS = "model.safetensors"
+_SMALL_FILES = ("config.json", "tokenizer.json", "1_Pooling/config.json")
 _PAD_TO = 16
 _TOKENS_AT_ONCE = {"cpu": 2_048, "cuda": 32_768}
 
@@ -37,18 +38,12 @@ def _locate(name: str) -> Path:
         import huggingface_hub
 
         hub: Any = huggingface_hub
-        cached = (
-            hub.try_to_load_from_cache(name, _WEIGHTS)
-            if name.count("/") < 2 and " " not in name
-            else None
-        )
         try:
-            complete = isinstance(cached, str) and Path(cached).with_name("tokenizer.json").exists()
-            folder = (
-                Path(cached).parent
-                if complete
-                else Path(hub.snapshot_download(name, allow_patterns=_FILES))
-            )
+            cached = [hub.try_to_load_from_cache(name, file) for file in (_WEIGHTS, *_SMALL_FILES)]
+            if all(isinstance(path, str) for path in cached):
+                folder = Path(cached[0]).parent
+            else:
+                folder = Path(hub.snapshot_download(name, allow_patterns=_FILES))
         except Exception as error:  # The hub's client raises its own errors and its transport's.
             raise _unusable(name, f"could not be downloaded ({type(error).__name__})") from None
     for needed in ("config.json", _WEIGHTS):
@@ -58,7 +53,7 @@ def _locate(name: str) -> Path:
 
 
 class SentenceModel:
-    """A sentence-transformers model. It is found at once, but torch loads only when first needed."""
+    """A sentence-transformers model. It is found at once; torch loads when first needed."""
 
     def __init__(self, name: str, device: str) -> None:
         self._name, self._folder, self._device = name, _locate(name), resolve_device(device)

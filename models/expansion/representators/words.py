@@ -36,9 +36,10 @@ class DocumentContextVector(Representator):
     def __init__(self, options: Options) -> None:
         super().__init__(options)
         # A document's acronyms share its words.
-        self._count_words = lru_cache(maxsize=512)(
-            lambda text: self._counted(stems(text, options.stop_words))
-        )
+        self._count_words = lru_cache(maxsize=512)(self._count_stems)
+
+    def _count_stems(self, text: str) -> _Counted:
+        return self._counted(stems(text, self.options.stop_words))
 
     def _counter(self, short: str) -> Callable[[str], _Counted]:
         return self._count_words
@@ -57,7 +58,7 @@ class DocumentContextVector(Representator):
         from scipy.sparse import csr_array
 
         count = self._counter(short)
-        counted = [count(example.text) for example in examples]
+        counted = [count(example.text.replace(example.long, "")) for example in examples]
         columns: dict[str, int] = {}
         indices = np.array(
             [columns.setdefault(word, len(columns)) for words, _ in counted for word in words],
@@ -107,7 +108,7 @@ class TfIdf(DocumentContextVector):
 class Neighbours(TfIdf):
     """The two words on each side of the short form, and how it is capitalised."""
 
-    share = 0.06
+    share = 0.03
 
     def _counter(self, short: str) -> Callable[[str], _Counted]:
         mention = re.compile(rf"{re.escape(short)}s?(?![^\W\d])", re.IGNORECASE)

@@ -10,24 +10,25 @@ import numpy as np
 from ....alignment import Aligner
 from ...languages import Language
 from ...passage import Span
-from ...short_forms import looks_like_acronym, singular
+from ...short_forms import singular
 from ...technique import Options
 from ..base import Definition, Extractor
 from . import patterns
 from .boundaries import choose
-from .distance import at_a_distance
 from .proposals import Proposal
+from .unbracketed import promising
 from .weights import RECORD, WEIGHTS
 from .words import Text, split
 
 # An acronym by its capitals, or a quoted word that may be one.
 _MENTION = re.compile(
-    r"[A-Z](?<![\w&/-].)(?:[a-z]{0,2}[A-Z0-9][\w&]{0,14}+(?:[-/][A-Z0-9][\w&]{0,14}+){0,3}+(?! \d{5})"
+    r"[A-Z](?<![\w&/-].)"
+    r"(?:[a-z]{0,2}[A-Z0-9][\w&]{0,14}+(?:[-/][A-Z0-9][\w&]{0,14}+){0,3}+(?! \d{5})"
     r"|(?<=[\"“].)[a-z]{2,7}+(?=[\"”]))"
 )
-_MENTIONS_TRIED = 2
+_ANOTHER_ACRONYM = re.compile(r"[a-z-]{0,5}[A-Z][A-Z0-9]{1,4}s?|[A-Z]{2,}[a-z]{1,2}")
 _RULES_VERSION = 1
-_DOUBT = 0.8
+_DOUBT = 0.45
 """CLSL is asked when the next best boundary is this close."""
 _CLSL_WEIGHT = 0.5
 _REDEFINITION = 3.5
@@ -102,13 +103,15 @@ def _findings(text: str, language: Language) -> list[_Finding]:
     explicit = patterns.in_brackets(text, language) + patterns.in_glossary(text, language)
     findings = _judge(text, arrays, language, explicit)
     defined = {singular(text[slice(*found.short)]) for found in findings}
-    mentions: dict[str, list[Span]] = {}
-    for mention in _MENTION.finditer(text):
-        if (short := mention.group()) not in defined and short.removesuffix("s") not in defined:
-            mentions.setdefault(short, []).append(mention.span())
-    tried = [span for spans in mentions.values() for span in spans[:_MENTIONS_TRIED]]
-    implicit = patterns.by_cues(text, language, tried)
-    implicit += at_a_distance(text, arrays, [spans[0] for spans in mentions.values()])
+    implicit: list[Proposal] = []
+    for start, end, near, *distant in promising(*arrays).tolist():
+        mention = _MENTION.match(text, start)
+        if not mention or (short := singular(mention.group())) in defined:
+            continue
+        if near:
+            implicit += patterns.by_cues(text, language, mention.span())
+        if distant[1] and mention.end() == end:
+            implicit.append(patterns.at_a_distance((start, end), short, *distant))
     return _without_rivals(text, findings + _judge(text, arrays, language, implicit))
 
 
@@ -146,9 +149,7 @@ def _without_shared_ending(text: str, short: Span, long: Span) -> tuple[Span, Sp
 
 def _says_more(long: str, short: str) -> bool:
     """Refuse a long form that repeats the short form, or is just another acronym."""
-    if len(long) <= len(short) + 1 or (
-        len(long) < 9 and " " not in long and looks_like_acronym(long)
-    ):
+    if len(long) <= len(short) or _ANOTHER_ACRONYM.fullmatch(long):
         return False
     at = long.find(short)
     if at < 0 or len(short) < 2:
@@ -158,7 +159,9 @@ def _says_more(long: str, short: str) -> bool:
 
 
 def _without_rivals(text: str, findings: list[_Finding]) -> list[_Finding]:
-    """Keep the best reading of each short form and of each stretch of text, unless both are sure."""
+    """Keep the best reading of each short form and stretch of text, unless both are sure."""
+    if len(findings) < 2:
+        return findings
     kept: list[_Finding] = []
     taken: set[Span | str | int] = set()
     for found in sorted(findings, reverse=True):

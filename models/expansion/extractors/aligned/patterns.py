@@ -4,13 +4,13 @@ Priors are log odds that such a pattern round such a short form is a definition,
 """
 
 import re
-from collections.abc import Iterable
 
 from ...languages import Language
 from ...passage import Span
 from .cues import QUOTES, cues_of
 from .proposals import MAY_BE_NAME, MAY_FILL, REACH, Proposal
 from .shapes import letter_count, shape_prior
+from .words import PHRASE_CHARS
 
 _GLUED = -1.5  # No space before the bracket, as in "poly(A)".
 _LATER_ITEM = -1.5
@@ -20,10 +20,12 @@ _SHORT_FIRST = -4.0
 _GLOSSARY = -1.5
 # A base and a cost for each letter: the weaker the link, the nearer to plain initials it must be.
 _PHRASE, _MARK, _ADJACENT, _DESCRIBED = (-1.0, -1.0), (-0.8, -1.7), (-1.0, -1.85), (0.0, -0.8)
-_WEAK_REACH_PER_LETTER = 18
+_DISTANT = (1.0, -2.0)
 
 _TRIMMED = f" \n,.–—-{QUOTES}"
 _BRACKETS = re.compile(r"[(\[]((?:[^()\[\]]{1,250}+|[(\[][^()\[\]]{0,60}+[)\]]){1,9}+)[)\]]")
+# Most brackets in reports hold only figures, as in "(n = 12)".
+_WORDED = re.compile(r"[^\W\d](?! ?[=<>]|\d*%)")
 _LAW_NUMBER = re.compile(r" (?:[Nn]\.?[or°º]\.? ?)?\d{1,5}/\d")  # "Regulation (EU) No 269/2014"
 _ITEM = re.compile(r"(?:[^,; ]|,(?! )| (?![–—-] )){1,250}+")
 # These two are written backwards, to be matched leftwards from a bracket or an equals sign.
@@ -55,6 +57,8 @@ def in_brackets(text: str, language: Language) -> list[Proposal]:
     at = 0
     while bracket := _BRACKETS.search(text, at):
         at, end = bracket.span(1)
+        if not _WORDED.search(text, at, end):
+            continue
         before = text[max(0, at - 5) : at - 1]
         anchor = at - 1 - len(before) + len(before.rstrip(f" \n,{QUOTES}"))
         if anchor > 0 and not _LAW_NUMBER.match(text, end + 1):
@@ -109,11 +113,17 @@ def _long_inside(text: str, language: Language, inside: Span, glued: float) -> P
     word = _WORD_BEFORE.match(_backwards(text, bracket, 32))
     if not word:
         return None
+    noun = " " + word[1][::-1]
+    if noun.islower() and text.endswith(noun, *inside):  # "TOY clock (time-of-year clock)"
+        bracket, inside = bracket - word.end(1), (inside[0], inside[1] - len(noun))
+        word = _WORD_BEFORE.match(_backwards(text, bracket, 32))
+        if not word:
+            return None
     end = bracket - word.start(1)
     start, end = _trim(text, end - len(word[1].rstrip("([")), end)
     prior = shape_prior(text[start:end], language)
     lead = cues_of(language).opening.match(text, *inside) if prior is not None else None
-    if prior is None or not lead or inside[1] - lead.end() <= end - start + 1:
+    if prior is None or not lead or inside[1] - lead.end() <= end - start:
         return None
     prior = 1.5 * prior + _SHORT_FIRST + glued / 3
     return Proposal(start, end, lead.end(), inside[1], MAY_BE_NAME | MAY_FILL, prior)
@@ -136,39 +146,32 @@ def in_glossary(text: str, language: Language) -> list[Proposal]:
     return proposals
 
 
-def by_cues(text: str, language: Language, mentions: Iterable[Span]) -> list[Proposal]:
+def by_cues(text: str, language: Language, mention: Span) -> list[Proposal]:
     """`long, or SHORT`, `SHORT stands for long`, `SHORT: long`, and the two side by side."""
+    start, end = mention
+    prior = shape_prior(text[start:end], language)
+    if prior is None:
+        return []
     proposals: list[Proposal] = []
-    cues = cues_of(language)
-    for start, end in mentions:
-        short = text[start:end]
-        prior = shape_prior(short, language)
-        if prior is None:
-            continue
-        size, first = letter_count(short), short[0].lower()
-        if link := cues.following.match(text, end):
-            base, per_letter = strength = _strength(link)
-            if (
-                strength is _PHRASE
-                or first.isdigit()
-                or text[link.end() : link.end() + 1].lower() == first
-            ):
-                chance = prior + base + per_letter * size
-                proposals.append(Proposal(start, end, link.end(), link.end() + REACH, 0, chance))
-        if link := cues.preceding.match(_backwards(text, start, 80)):
-            base, per_letter = strength = _strength(link)
-            anchor = start - link.end()
-            limit = max(
-                0, anchor - (REACH if strength is _PHRASE else _WEAK_REACH_PER_LETTER * size)
-            )
-            proposals.append(
-                Proposal(start, end, anchor, limit, 0, prior + base + per_letter * size)
-            )
+    cues, size = cues_of(language), letter_count(text[start:end])
+    if link := cues.following.match(text, end):
+        base, per_letter = _strength(link)
+        chance = prior + base + per_letter * size
+        proposals.append(Proposal(start, end, link.end(), link.end() + REACH, 0, chance))
+    if link := cues.preceding.match(_backwards(text, start, 80)):
+        base, per_letter = _strength(link)
+        anchor, chance = start - link.end(), prior + base + per_letter * size
+        proposals.append(Proposal(start, end, anchor, max(0, anchor - REACH), 0, chance))
     return proposals
+
+
+def at_a_distance(mention: Span, short: str, start: int, end: int) -> Proposal:
+    """A name in one sentence, and its bare initials in another."""
+    return Proposal(*mention, start, end, 0, _DISTANT[0] + _DISTANT[1] * len(short))
 
 
 def _strength(link: re.Match[str]) -> tuple[float, float]:
     cue, mark = link.group("cue", "mark")
-    if cue and len(cue.strip()) > 4:
+    if cue and (len(cue.strip()) > PHRASE_CHARS or link.group()[0] in QUOTES):
         return _PHRASE
     return _MARK if cue or mark else _ADJACENT

@@ -34,6 +34,8 @@ def _shape_prior(short: str, language: Language) -> float | None:
         return -2.8 if short.isupper() or len(short) > 1 else -5.0
     if len(short) == 1:
         return -1.9 if short.isupper() else -3.0
+    if short.lower() in language.places:
+        return -3.0
     # Long strings gather score by chance, so each further character must earn its place.
     if looks_like_acronym(short):
         return -0.35 * max(0, sum(map(str.islower, short)) - 2) - 0.45 * max(0, len(short) - 4)

@@ -4,6 +4,8 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+IMPOSSIBLE = -1e9
+
 
 class Weights(NamedTuple):
     """What letters, words and boundaries earn or cost."""
@@ -54,7 +56,9 @@ class Weights(NamedTuple):
     skip_locant: float = -0.1  # The "2,4-" of a chemical.
     clean_end: float = 1.0
     fills_slot: float = 3.0  # It takes the whole bracket or glossary entry.
-    # A name whose short form is in another language or order: "Union Postale Universelle (UPU)".
+    fills_clause: float = 2.4  # It takes all up to a comma there.
+    # A name whose letters come from another language:
+    # "Organisation maritime internationale (IMO)".
     name: float = -2.0
     name_head: float = 2.2
     name_initial: float = 1.1

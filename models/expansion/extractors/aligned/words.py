@@ -15,18 +15,21 @@ Ints = NDArray[np.int32]
 
 # Columns of `characters`, and the shapes that one can have.
 FLAT, SHAPE, DEPTH = range(3)
-OTHER, SMALL, CAPITAL, DIGIT = range(4)
+OTHER, SMALL, CAPITAL, DIGIT, PLURAL = range(5)  # The last is for the `s` of `NGOs`.
 
 # Columns of `words`. SYMBOL is the digit or sign that can stand for the word.
 START, END, KIND, GAP, SYMBOL = range(5)
 # Bits of KIND.
-ARTICLE, CONNECTOR, CONJUNCTION, COMMON, HEAD, TITLED, ACRONYM, PIECE, GENERIC = (
-    1 << n for n in range(9)
+ARTICLE, CONNECTOR, CONJUNCTION, COMMON, HEAD, TITLED, ACRONYM, PIECE, GENERIC, CUE = (
+    1 << n for n in range(10)
 )
 SMALL_WORD = ARTICLE | CONNECTOR | CONJUNCTION
 # Bits of GAP, which describes what lies between a word and the one before.
 SPACE, HYPHEN, QUOTE, COMMA, COLON, LINE, STOP, BRACKET, DOT = (1 << n for n in range(9))
 PAUSE = QUOTE | COMMA | COLON | LINE | STOP | BRACKET
+
+PHRASE_CHARS = 4
+"""A cue longer than this, unlike "or" and "is", seldom joins a short form to anything else."""
 
 _TABLE_SIZE = 0x2100
 _HASH_MASK = (1 << 55) - 1
@@ -38,9 +41,9 @@ _PUNCTUATION = {
     ",": COMMA,
     ":—": COLON,
     "\n": LINE | SPACE,
-    ";=\t!?|*•": STOP,
+    ";=\t|*•": STOP,
     "()[]{}": BRACKET,
-    ".": DOT,
+    ".!?": DOT,
 }
 
 
@@ -89,6 +92,12 @@ def _lexicon(language: Language) -> NDArray[np.int64]:
         COMMON: language.common_words,
         HEAD: language.name_heads,
         GENERIC: language.generic_nouns,
+        CUE: {
+            max(cue.split(), key=len)
+            for cue in language.short_cues | language.long_cues
+            if len(cue) > PHRASE_CHARS and cue.replace(" ", "").isalpha()
+        }
+        - language.small_words,
     }
     entries = [(word, kind, 0) for kind, words in lists.items() for word in words]
     entries += [
