@@ -19,6 +19,8 @@ _PROBE = np.dtype([("by_sound", "<i8"), ("by_group", "<i8"), ("weight", "<f4"), 
 
 _LEAST_ALIKE, _HOPEFUL, _STRICT = PRUNING.least_alike, PRUNING.hopeful, PRUNING.strict
 _SPARE, _UNSEEN_ALIKE, _SELECTIVE = PRUNING.spare, PRUNING.unseen_alike, PRUNING.selective_letters
+_HOPEFUL_ALIKE, _MANY_NAMES = PRUNING.hopeful_alike, PRUNING.many_names
+_FEW_PHRASES = PRUNING.few_phrases
 _DISTRUST, _FEW_NAMES = PRUNING.distrust, PRUNING.few_names
 
 
@@ -53,14 +55,14 @@ def _also_there(probes: Records, taken: int, there: int) -> float:
 
 @inner
 def _is_promising(
-    weight: float, also: float, our_rest: float, their_rest: float, names: int
+    weight: float, also: float, our_rest: float, their_rest: float, hopeful: bool
 ) -> bool:
     """Weigh the word found, and those that seem to be there too, against what would be left.
 
-    Where it leads to few `names`, there is time to hope that the index missed another word.
+    A close spelling that leads to few names is `hopeful`: the index may have missed another word.
     """
     ours, theirs = our_rest - also, max(their_rest - also, 0.0)
-    conflict, extra = _HOPEFUL if names <= _FEW_NAMES else _STRICT
+    conflict, extra = _HOPEFUL if hopeful else _STRICT
     doubt = conflict * min(ours, theirs) + extra * abs(ours - theirs)
     return weight + also >= doubt + min(_SPARE, ours + theirs)
 
@@ -71,39 +73,54 @@ def _trust(alike: float, reach: float) -> float:
 
 
 @inner
+def _lightest(probes: Records) -> int:
+    """Return the commonest of several words. The others find the names that have more than it."""
+    lightest = 0
+    for at in range(len(probes)):
+        if probes[at]["weight"] < probes[lightest]["weight"]:
+            lightest = at
+    return probes[lightest]["at"] if len(probes) > 1 else -1
+
+
+@inner
 def _pick_by_words(
     index: WordIndex, words: Records, probes: Records, work: Workspace, marks: Marks, reach: float
 ) -> int:
     rows, starts, shift = index.near_words
     total, count, began = mask_weight(words, (1 << len(words)) - 1), 0, marks.clock[0]
+    lightest = _lightest(probes)
     for probe in probes:
         word, bit, rest = words[probe["at"]], 1 << probe["at"], total - probe["weight"]
         marks.clock[0] += 1
         sound, now = sound_key(word, -1), marks.clock[0]
-        trusted = word["sound_size"] >= _SELECTIVE or word["group"] != 0
+        selective = word["sound_size"] >= _SELECTIVE or word["group"] != 0
         for key in work.word_keys[: word_keys(word, work.costs, work.word_keys)]:
             for at in range(starts[key >> shift], starts[(key >> shift) + 1]):
                 row = rows[at]
                 if row["key"] != key:
                     continue
-                alike = 1.0 if trusted or row["sound"] == sound else _UNSEEN_ALIKE
+                trusted = selective or row["sound"] == sound
+                most = 1.0 if trusted else _UNSEEN_ALIKE
+                weight = word["weight"] * _trust(most, reach)
                 also = _also_there(probes, bit, row["signature"])
-                if not _is_promising(
-                    word["weight"] * _trust(alike, reach), also, rest, row["rest"], 1
-                ):
+                if not _is_promising(weight, also, rest, row["rest"], trusted):
                     continue
                 if marks.words[row["word"]] == now:
                     continue
                 marks.words[row["word"]] = now
-                other = index.vocabulary[row["word"]]
-                alike = min(alike, similarity(word, other, _LEAST_ALIKE, work.costs, work.rows))
                 first = index.posting_starts[row["word"]]
                 stop = index.posting_starts[row["word"] + 1]
+                if probe["at"] == lightest and stop - first > _MANY_NAMES:
+                    continue
+                other = index.vocabulary[row["word"]]
+                alike = min(most, similarity(word, other, _LEAST_ALIKE, work.costs, work.rows))
+                hopeful = alike >= _HOPEFUL_ALIKE and stop - first <= _FEW_NAMES
+                trust = _trust(alike, reach)
                 for posting in index.postings[first : stop if alike else first]:
-                    weight = min(word["weight"], posting["weight"]) * _trust(alike, reach)
+                    weight = min(word["weight"], posting["weight"]) * trust
                     also = _also_there(probes, bit, posting["signature"])
                     if (
-                        _is_promising(weight, also, rest, posting["rest"], stop - first)
+                        _is_promising(weight, also, rest, posting["rest"], hopeful)
                         and marks.names[posting["name"]] <= began
                     ):
                         marks.names[posting["name"]], marks.picked[count] = now, posting["name"]
@@ -138,7 +155,9 @@ def _pick_by_phrases(
             also = _also_there(probes, mask, summary["signature"])
             weight, rest = max(ours, row["weight"]), summary["total"] - row["weight"]
             if (
-                _is_promising(weight * trust, also, total - ours, rest, stop - first)
+                _is_promising(
+                    weight * trust, also, total - ours, rest, stop - first <= _FEW_PHRASES
+                )
                 and marks.names[row["name"]] <= began
             ):
                 marks.names[row["name"]], marks.picked[count] = now, row["name"]
