@@ -25,6 +25,16 @@ from .role import Chore, EventT, InputT, Outcome, Role
 _LAG_SECONDS = 2
 
 
+def _start_series(role: str) -> None:
+    """Prometheus' `rate` misses the first step of a series that was not there at 0."""
+    counters = (metrics.STORE_ERRORS, metrics.EXPIRED_OFFSETS, metrics.CUT_MESSAGES)
+    for metric in (*counters, metrics.BATCH_SIZE, metrics.EVENT_LATENCY):
+        metric.labels(role)
+    metrics.STAGE_DURATION.labels(role, "publish")
+    for reason in get_args(Reason):
+        metrics.DEAD_LETTERS.labels(role, reason)
+
+
 class Agent(Generic[InputT, EventT]):
     """Has its own Faust app, group, producer and thread, so that roles never wait on each other."""
 
@@ -54,10 +64,7 @@ class Agent(Generic[InputT, EventT]):
         self._consumer: BatchConsumer | None = None
         self._lag: dict[int, int] = {}
         self._work_waits = False
-        for counter in (metrics.STORE_ERRORS, metrics.EXPIRED_OFFSETS, metrics.CUT_MESSAGES):
-            counter.labels(role.name)
-        for reason in get_args(Reason):
-            metrics.DEAD_LETTERS.labels(role.name, reason)
+        _start_series(role.name)
 
     async def run(self) -> None:
         """Start, and keep going until cancelled."""

@@ -67,6 +67,9 @@ class ConsumerThread(driver.AIOKafkaConsumerThread):
     def _create_worker_consumer(self, transport: driver.Transport) -> aiokafka.AIOKafkaConsumer:
         return aiokafka.AIOKafkaConsumer(**self.client_options())
 
+    async def _keepalive2(self) -> None:
+        """It logs an error whenever the machine is busy. /healthz watches progress instead."""
+
     async def call(self, coroutine: Coroutine[Any, Any, _Result]) -> _Result:
         """Unlike `call_thread`, run any number of calls at once, and let them be cancelled."""
         future = asyncio.run_coroutine_threadsafe(coroutine, self.thread_loop)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...engine import Expander
 from ...index.store import Store
+from ...models.alignment.devices import resolve_device
 from ...schemas.events import Origin
 from ...schemas.expansions import ExpansionEvent
 from ...schemas.inputs import Document
@@ -30,7 +31,9 @@ class ExpansionRole(Role[Document, ExpansionEvent]):
 
     def open(self) -> None:
         self._expander = Expander(self._store)
-        report_model(self.name, self._expander.model_version, CommonSettings.load().device)
+        report_model(
+            self.name, self._expander.model_version, resolve_device(CommonSettings.load().device)
+        )
         self.count([])
 
     def events(self, inputs: Sequence[Document], origins: Sequence[Origin]) -> list[ExpansionEvent]:

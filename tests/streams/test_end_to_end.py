@@ -104,7 +104,7 @@ def test_hostile_inputs_get_defined_results(kafka, start_worker):
     many = " ".join(f"the {acronym}" for acronym in islice(acronyms, 12_000))
     texts = [many, "(" * 1_000_000, "x" * 1_000_001]
     documents = kafka.send(kafka.topics.documents, [{"id": "d", "text": text} for text in texts])
-    start_worker()
+    start_worker().ready()
     events = kafka.wait_for(customers)
     assert {event["id"] for event in events} == {"7"}
     assert all(event["matches"][0]["entity_id"] == "demo-1" for event in events[:3])

@@ -47,6 +47,7 @@ def test_a_rebalance_before_the_first_commit(kafka, light_worker, override):
     worker = light_worker(*changes).ready()
     until(lambda: partitions_held(worker) == 2, "the first fetch to begin")
     assert light_worker().ready().stop() == 0
+    until(lambda: kafka.assignments() == [2], "the partitions to come back")
     waiting = kafka.send(topic, records(100), partition=0)
     later = []
 

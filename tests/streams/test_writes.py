@@ -75,7 +75,7 @@ def test_the_broker_restarts_and_stays_away(tmp_path, namespace, monkeypatch, li
         (tmp_path / "documents").mkdir()
         other_hang = Fault("hang", tmp_path / "documents")
         documents = kafka.send(topics.documents, [{**other_hang.record, "text": "A text."}])
-        impatient = light_worker("expansion", kafka_delivery_timeout=1)
+        impatient = light_worker("expansion", kafka_delivery_timeout=1, session_timeout=3)
         other_hang.wait_until_reached()
 
         broker.stop(kill=True)

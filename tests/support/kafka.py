@@ -136,6 +136,13 @@ class Kafka:
         partitions = [TopicPartition(topic, number) for number in range(self.partitions)]
         return [max(0, p.offset) for p in self._consumers[role].committed(partitions, timeout=60)]
 
+    @_retried
+    def assignments(self, role="screening"):
+        """Return how many partitions each member of the role's group has been given."""
+        group = consumer_group(role)
+        members = self.admin.describe_consumer_groups([group])[group].result().members
+        return [len(member.assignment.topic_partitions) for member in members]
+
     def wait_for_commit(self, origins, role="screening"):
         def has_passed():
             committed = self.committed(role)

@@ -3,7 +3,7 @@
 import time
 
 
-def until(condition, what, seconds=90):
+def until(condition, what, seconds=180):
     """Return the condition's first true value. The deadline allows for a busy machine."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
