@@ -6,7 +6,9 @@ import sys
 from dataclasses import dataclass
 from unittest import mock
 
-from acrostream.cli.main import main
+import typer
+
+from acrostream.cli.main import app, main
 
 
 @dataclass
@@ -34,3 +36,12 @@ def run(*arguments, stdin=b""):
         except SystemExit as stop:
             status = stop.code or 0
     return Outcome(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
+
+
+def check_command(words):
+    """Parse a command line with the real parser, without running it."""
+    assert words[0] == "acrostream"
+    command, rest = typer.main.get_command(app), list(words[1:])
+    while hasattr(command, "get_command"):
+        command = command.get_command(None, rest.pop(0))
+    command.make_context("acrostream", rest)
