@@ -106,9 +106,20 @@ def _undefined(mention: Mention, reading: Reading, known: Mapping[str, Choices])
         names = reading.language.abbreviation_names
         long = names.get(mention.text) or names[mention.text + "."]
         acronym.settle(long, _EVERYDAY_CONFIDENCE, "index")
+    elif short_key(mention.text) not in known and (inner := _defined_part(mention, reading)):
+        part = Acronym(inner.text, [(inner.start, inner.end)])
+        meaning = reading.definitions[singular(inner.text)][0]
+        part.settle(meaning.long, meaning.confidence, "text")
+        acronym.parts = [part]
     elif short_key(mention.text) not in known and _is_built_of_known(mention, known):
         acronym.parts = [Acronym(part.text, [(part.start, part.end)]) for part in mention.parts]
     return acronym
+
+
+def _defined_part(mention: Mention, reading: Reading) -> Mention | None:
+    """Return the `VPN` of `OpenVPN`, if the text defines it."""
+    inner = mention.parts[0] if mention.parts and mention.text.isalpha() else None
+    return inner if inner and singular(inner.text) in reading.definitions else None
 
 
 def _readings(
@@ -124,6 +135,8 @@ def _readings(
         ):
             yield mention
             yield from (part for part in parts if _users_know(part, known))
+        elif _defined_part(mention, reading):
+            yield from (mention, *parts)
         elif any(singular(p.text) in reading.definitions or _users_know(p, known) for p in parts):
             yield from parts
         elif _is_built_of_known(mention, known):

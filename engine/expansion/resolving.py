@@ -55,7 +55,8 @@ class Resolver:
             for reading, acronyms in zip(readings, found, strict=True)
             for whole in acronyms
             for acronym in whole.parts or [whole]
-            if whole.source is None and (choices := known.get(short_key(acronym.short)))
+            if whole.source is acronym.source is None
+            and (choices := known.get(short_key(acronym.short)))
             for context in [reading.contexts.around(start for start, _ in acronym.mentions)]
         ]
         ambiguous = [question for _, _, question in asked if len(question.choices.senses) > 1]

@@ -16,7 +16,9 @@ _PLAIN = {
 }
 _UNUSUAL = re.compile(f"[{re.escape(''.join(map(chr, _PLAIN)))}]")
 _INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff"
-_RESIZED = re.compile(f"\r\n|[{_INVISIBLE}]+|[^\\W\\d_][\u0300-\u036f]{{1,8}}")
+_RESIZED = re.compile(
+    f"\r\n|\x1b\\[[0-9;]{{0,24}}m|[{_INVISIBLE}]+|[^\\W\\d_][\u0300-\u036f]{{1,8}}"
+)
 
 
 @dataclass
@@ -49,7 +51,7 @@ class OffsetMap:
 
 @dataclass(frozen=True)
 class Passage:
-    """Text with `\\n` line ends, composed accents and no invisible characters."""
+    """Text with `\\n` line ends, composed accents and no invisible characters or colour codes."""
 
     text: str
     maps: tuple[OffsetMap, ...] = ()
@@ -70,7 +72,7 @@ class Passage:
             shrunk += len(old) - len(new)
             return new
 
-        if not text.isascii() or "\r" in text:
+        if not text.isascii() or "\r" in text or "\x1b" in text:
             text = _RESIZED.sub(resize, text)
         usual = text.isascii() and text.replace("\n", " ").isprintable()
         if not usual and _UNUSUAL.search(text):

@@ -82,6 +82,7 @@ def test_given_pairs_teach_short_forms_that_look_like_words(tmp_path):
 
 def test_compounds_are_read_by_their_parts(corpus):
     assert answers(fast(corpus), "NRB/QZV savings and deposits") == {"NRB": BANK, "QZV": None}
+    assert answers(EMPTY, f"{BANK} (NRB) runs OpenNRB.")["OpenNRB"] == f"Open {BANK}"
 
 
 def test_a_compound_of_dictionary_words_is_spelled_out(tmp_path):

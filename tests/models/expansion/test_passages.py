@@ -19,7 +19,7 @@ def source_of(passage, source, piece):
 
 
 def test_cleaning_keeps_the_way_back():
-    source = "\ufeffOne\r\nSocie\u0301te\u0301 N\u200bRB\u00a0end"
+    source = "\ufeffOne\r\nSocie\u0301te\u0301 N\u200bRB\u00a0\x1b[1mend"
     passage = Passage.of(source)
     assert passage.text == "One\nSociété NRB end"
     assert source_of(passage, source, "Société") == "Socie\u0301te\u0301"
