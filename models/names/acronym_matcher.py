@@ -179,8 +179,9 @@ class AcronymMatcher:
     def _weigh(self, plausible: Records, shorts: _Side, longs: _Side) -> list[AcronymHit]:
         """Let CLSL have its say on the pairs that the cheap model let through."""
         pairs: list[_Pair] = []
-        for short, long, likelihood, odds, spare in plausible.tolist():
-            short, form = shorts.shorts[short]
+        results: list[tuple[int, int, float, float, float]] = plausible.tolist()
+        for row, long, likelihood, odds, spare in results:
+            short, form = shorts.shorts[row]
             names = shorts.names[short], longs.names[long]
             legal = _legal_form_odds(*names)
             # The search allowed the bonus to every short form that has a legal form.

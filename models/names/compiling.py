@@ -43,4 +43,4 @@ def entry(function: _Function) -> _Function:
 
 def inner(function: _Function) -> _Function:
     """Compile a function into the entries that call it."""
-    return cast("_Function", extending.register_jitable(**_OPTIONS)(function))
+    return extending.register_jitable(**_OPTIONS)(function)

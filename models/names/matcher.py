@@ -46,6 +46,10 @@ class _Found(NamedTuple):
     listed: int = -1
     acronym: AcronymHit | None = None
 
+    def ranks_under(self, score: float, effects: list[Effect]) -> bool:
+        """Limits make scores tie; the name that needed the least help is then the one to show."""
+        return (self.score, self.effects[0][1]) < (score, effects[0][1])
+
 
 class _Batch(NamedTuple):
     customers: Sequence[Customer]
@@ -151,6 +155,9 @@ class Matcher:
             for listed in sorted(listed_names):
                 yield "exact", 1.0, query, listed, None
         for query, listed, score in self._similar(batch.table, least):
+            dated = batch.customers[batch.owners[query]].birth_dates
+            if not dated and score + ACRONYM_FIELDS.same_country < least:
+                continue
             ours, theirs = batch.names[query], self._listed[listed].name
             left_to_twin = ours.is_person != theirs.is_person and (ours.has_twin or theirs.has_twin)
             if listed not in exact[query] and not left_to_twin:
@@ -182,7 +189,7 @@ class Matcher:
                 lines,
             )
             score, best = total(effects), found[owner].get(listed.entity)
-            if score >= least and (best is None or _rank(score, effects) > _rank(*best[:3:2])):
+            if score >= least and (best is None or best.ranks_under(score, effects)):
                 found[owner][listed.entity] = _Found(score, method, effects, query, number, acronym)
         for customer, shared, best in zip(batch.customers, batch.identifiers, found, strict=True):
             for entity, hit in shared.items():
@@ -224,8 +231,3 @@ class Matcher:
                 "evidence": evidence,
             }
         )
-
-
-def _rank(score: float, effects: list[Effect]) -> tuple[float, float]:
-    """Limits make scores tie; the name that needed the least help is then the one to show."""
-    return score, effects[0][1]

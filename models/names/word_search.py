@@ -3,7 +3,7 @@
 A name that is picked from a list is also picked from any part of that list.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from .compiling import entry, inner
 from .layout import CORE, MAX_WORDS, Floats, Ints, NameTable, Records, Workspace
 from .measures import AGREED, WEIGHT_LEFT, measure
 from .search_keys import phrase_keys, signature, sound_key, word_keys
-from .similarity import similarity
+from .similarity import same_text, similarity
 from .weights import PRUNING
 from .word_index import WordIndex, mask_weight
 
@@ -90,7 +90,8 @@ def _pick_by_words(
     total, count, began = mask_weight(words, (1 << len(words)) - 1), 0, marks.clock[0]
     lightest = _lightest(probes)
     for probe in probes:
-        word, bit, rest = words[probe["at"]], 1 << probe["at"], total - probe["weight"]
+        word: Any = words[probe["at"]]
+        bit, rest = 1 << probe["at"], total - probe["weight"]
         marks.clock[0] += 1
         sound, now = sound_key(word, -1), marks.clock[0]
         selective = word["sound_size"] >= _SELECTIVE or word["group"] != 0
@@ -108,8 +109,8 @@ def _pick_by_words(
                 if marks.words[row["word"]] == now:
                     continue
                 marks.words[row["word"]] = now
-                first = index.posting_starts[row["word"]]
-                stop = index.posting_starts[row["word"] + 1]
+                first = int(index.posting_starts[row["word"]])
+                stop = int(index.posting_starts[row["word"] + 1])
                 if probe["at"] == lightest and stop - first > _MANY_NAMES:
                     continue
                 other = index.vocabulary[row["word"]]
@@ -144,14 +145,14 @@ def _pick_by_phrases(
     for phrase in range(phrase_keys(words, work.costs, work.joined[0], keys)):
         key, mask = keys[phrase, 0] ^ (1 - keys[phrase, 2]), keys[phrase, 1]
         ours, trust = mask_weight(words, mask), _trust(_UNSEEN_ALIKE, reach)
-        first, stop = starts[key >> shift], starts[(key >> shift) + 1]
+        first, stop = int(starts[key >> shift]), int(starts[(key >> shift) + 1])
         while first < stop and rows[first]["key"] < key:
             first += 1
         while first < stop and rows[stop - 1]["key"] > key:
             stop -= 1
         for at in range(first, stop):
             row = rows[at]
-            summary = index.summaries[row["name"]]
+            summary: Any = index.summaries[row["name"]]
             also = _also_there(probes, mask, summary["signature"])
             weight, rest = max(ours, row["weight"]), summary["total"] - row["weight"]
             if (
@@ -170,7 +171,11 @@ def _pick(index: WordIndex, words: Records, work: Workspace, marks: Marks, reach
     """Put the numbers of the promising names in `marks.picked`, and return how many there are."""
     cores = 0
     for at in range(len(words)):
-        if words[at]["role"] == CORE:
+        repeats = 0
+        for before in range(at):
+            repeats += same_text(words[at], words[before])
+        # A word said over and over would seem to be in every name that has it once.
+        if words[at]["role"] == CORE and repeats < 2:
             probe = marks.probes[cores]
             by_sound, by_group = signature(words[at], work.costs)
             if words[at]["size"] == 1:
