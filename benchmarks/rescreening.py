@@ -4,6 +4,7 @@ python -m benchmarks.rescreening --data $DATA
 """
 
 import argparse
+import gc
 import json
 import os
 import random
@@ -86,7 +87,7 @@ def _alerts(events: Sequence[MatchEvent]) -> set[tuple[str, str]]:
 def measure(
     store: Store, old: list[Entity], new: list[Entity], changed: set[str], customers: list[Query]
 ) -> dict[str, Any]:
-    """Time both ways once the new list is indexed, which both need."""
+    """Time both ways in a running process, once it has indexed the new list, which both need."""
     watchlist, desk = Watchlist(store), Desk(store)
     watchlist.load(old)
     screener = Screener.from_store(store, auto_refresh=False)
@@ -94,13 +95,16 @@ def measure(
     before = {alert for page in pages(records) for alert in _alerts(screener.screen(page))}
     # Compile the selection's loops, as any earlier list change would have.
     screener.restricted_to(old[:10]).candidates(screener.sketches(records[:10]))
+    rescreener = Rescreener(screener, desk)
     watchlist.load(new, force=True)
     screener.refresh()
 
+    gc.collect()  # Neither timing should pay for the garbage of what came before it.
     started, clock = time.process_time(), time.perf_counter()
-    steps = list(Rescreener(screener, desk).run())
+    steps = list(rescreener.run())
     rescreen, wall = time.process_time() - started, time.perf_counter() - clock
 
+    gc.collect()
     started = time.process_time()
     expected = {alert for page in pages(records) for alert in _alerts(screener.assess(page)[1])}
     everyone = time.process_time() - started

@@ -26,7 +26,7 @@ def difference(old: Snapshot, new: Snapshot) -> Difference:
             before = left.pop((entity.list, entity.id), None)
             if before is None:
                 found.added.append(entity)
-            elif before != entity:
+            elif vars(before) != vars(entity):  # Several times as fast as comparing the models.
                 found.changed.append(entity)
     found.removed.extend(left.values())
     return found

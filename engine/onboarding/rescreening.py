@@ -45,6 +45,13 @@ class Progress(NamedTuple):
     pending: int
 
 
+class _Changes(NamedTuple):
+    """The entries to search, and the hashes of those whose alerts may be lifted."""
+
+    entities: list[Entity]
+    touched: set[int]
+
+
 class _OvertakenError(Exception):
     """The list changed again, or another process took over."""
 
@@ -57,12 +64,14 @@ class Rescreener:
         self._watchlist = Watchlist(desk.store)
         self._lease = Lease(desk.store, "rescreen", desk.settings.rescreen_lease)
         self._retry_at = 0.0
+        self._last_seen = screener.snapshot
         self.failed: set[str] = set()
         """Customers who could not be read or screened. They stay due."""
 
     def run(self) -> Iterator[Progress]:
         """Do what there is to do now, unless the screener is behind or another process is at it."""
         snapshot, pointer = self._screener.snapshot, self._watchlist.pointer()
+        previous, self._last_seen = self._last_seen, snapshot
         if not pointer or pointer.activation != snapshot.activation:
             return
         if not self._desk.customers.count() or not self._lease.hold():
@@ -70,7 +79,7 @@ class Rescreener:
         try:
             target = transact(self._store, lambda change: self._aim(change, snapshot))
             if target.behind is not None:
-                yield from self._select(target, snapshot)
+                yield from self._select(target, self._changes(target, previous, snapshot))
                 target = transact(self._store, lambda change: _scanned(change, target))
             if time.monotonic() > self._retry_at:
                 self.failed.clear()
@@ -108,21 +117,21 @@ class Rescreener:
         target.write(transaction)
         return target
 
-    def _changes(self, target: Target, live: Snapshot) -> tuple[list[Entity], set[int]] | None:
-        """Return the entries to search and those whose alerts may be lifted; None for "all"."""
+    def _changes(self, target: Target, previous: Snapshot, live: Snapshot) -> _Changes | None:
+        """Return None if a version to compare with is gone. Usually it is still in memory."""
         listed: dict[tuple[str, str], Entity] = {}
         touched: set[int] = set()
         for version in set(target.behind or ()) - {live.version}:
-            if not (old := earlier_snapshot(self._watchlist, version)):
+            in_memory = version == previous.version
+            if not (old := previous if in_memory else earlier_snapshot(self._watchlist, version)):
                 return None
             added, changed, removed = difference(old, live)
             listed |= {(entity.list, entity.id): entity for entity in added + changed}
             touched |= {entry_hash(entity.list, entity.id) for entity in changed + removed}
-        return list(listed.values()), touched
+        return _Changes(list(listed.values()), touched)
 
-    def _select(self, target: Target, live: Snapshot) -> Iterator[Progress]:
-        changes = self._changes(target, live)
-        entities, touched = changes or ([], set[int]())
+    def _select(self, target: Target, changes: _Changes | None) -> Iterator[Progress]:
+        entities, touched = changes or _Changes([], set())
         selection = self._screener.restricted_to(entities) if entities else None
         customers = self._desk.customers
         unscanned = customers.count()

@@ -169,7 +169,8 @@ def test_everyone_is_screened_when_the_old_version_is_no_longer_kept(office, mon
     office.screener.screen([monitored("c", "Brumvale Castings"), *BYSTANDERS])
     for number in range(3):
         office.change_list(BRUMVALE, entry("other", f"Quillon {number}"))
-    assert (list(office.rescreen()), office.screened) == (["c"], 4)
+    restarted = Office(office.store)
+    assert (list(restarted.rescreen()), restarted.screened) == (["c"], 4)
 
 
 def test_a_customer_erased_during_its_rescreen_stays_erased(office, monkeypatch):
