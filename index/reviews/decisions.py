@@ -48,8 +48,10 @@ class DecisionLog:
             raise InputError("reviewer: a decision needs the name of who made it")
 
         def work(transaction: Transaction) -> ReviewDecision:
+            # In this order, an alert that is decided between the two reads is not taken for gone.
+            stored = transaction.get(ALERTS, alert_id)
             latest = latest_decision(transaction, alert_id)
-            if stored := transaction.get(ALERTS, alert_id):
+            if stored:
                 subject = _subject(read_row(Alert, stored))
             elif latest:
                 subject = latest.model_dump(include=_SUBJECT)

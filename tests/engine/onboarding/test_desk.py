@@ -123,6 +123,22 @@ def test_of_analysts_who_decide_at_once_one_is_logged(office):
     assert len(office.desk.log.decisions()) == 1
 
 
+def test_an_alert_decided_between_two_reads_is_a_conflict_not_unknown(office, monkeypatch):
+    office.screen(HALVEX)
+    (alert,) = office.desk.queue.ids()
+    get_many = office.store.get_many
+
+    def read_then_be_overtaken(table, keys):
+        monkeypatch.setattr(office.store, "get_many", get_many)
+        values = get_many(table, keys)
+        office.desk.decide(alert, ruling("confirm", "Ben"))
+        return values
+
+    monkeypatch.setattr(office.store, "get_many", read_then_be_overtaken)
+    with pytest.raises(ConflictError, match="Ben has already confirmed"):
+        office.desk.decide(alert, ruling("dismiss"))
+
+
 def test_a_decision_needs_an_alert_a_name_and_a_reason(office):
     with pytest.raises(UnknownAlertError):
         office.desk.decide("0" * 32, ruling("dismiss"))
