@@ -13,10 +13,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 import pytest
-import typer
 import yaml
 
-from acrostream.cli.main import app
 from acrostream.schemas.settings.worker import WorkerSettings
 from acrostream.streams.kafka import Topics
 from acrostream.streams.kafka.topics import consumer_group
@@ -24,6 +22,7 @@ from deploy.compose.make_secrets import make_secrets
 from deploy.generate.tables import settings_groups
 from deploy.services import Package, ServiceError
 from deploy.services.programs import run
+from support.command import check_command
 from support.data import REPOSITORY
 
 IMAGE = f"acrostream:{version('acrostream')}"
@@ -77,15 +76,6 @@ def kustomize(program):
         return {(found["kind"], found["metadata"]["name"]): found for found in resources}
 
     return build
-
-
-def check_command(words):
-    """Parse a command line with the real parser, without running it."""
-    assert words[0] == "acrostream"
-    command, rest = typer.main.get_command(app), list(words[1:])
-    while hasattr(command, "get_command"):
-        command = command.get_command(None, rest.pop(0))
-    command.make_context("acrostream", rest)
 
 
 def check_settings(names):
