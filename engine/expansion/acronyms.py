@@ -53,6 +53,8 @@ def keys_to_look_up(reading: Reading, mentions: Iterable[Mention]) -> set[str]:
         if mention.form != "unit" and singular(mention.text) not in reading.definitions:
             keys.add(short_key(mention.text))
         if mention.parts:
+            # Defined parts too, or an answer could depend on what else is in the batch.
+            keys |= {short_key(part.text) for part in mention.parts}
             keys |= keys_to_look_up(reading, mention.parts)
     return keys
 

@@ -1,11 +1,13 @@
 """The link follower, against mock servers that these tests start on loopback."""
 
+import ssl
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from support.certificates import Authority
 from support.expanding import BANK, answers, expansions, fast
 
 PAGE = f"<p>The {BANK} (NRB) lends.</p>".encode()
@@ -31,9 +33,11 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving():
+def serving(tls=None):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.stopping = [], threading.Event()
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         server.host = f"127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
@@ -95,6 +99,18 @@ def test_every_hop_is_checked(site):
         long, warning = follow(site.host, f"/to/{other.host}")
         assert long is None and "not in ACROSTREAM_LINK_HOSTS" in warning and other.requests == []
         assert follow(site.host, f"/to/{other.host}", link_hosts=[site.host, other.host])[0] == BANK
+
+
+def test_https_verifies_the_name_and_not_the_pinned_address(tmp_path, monkeypatch):
+    authority, tls = Authority(tmp_path), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(authority.certificate, authority.key)
+    with serving(tls) as site:
+        assert "request failed" in follow(site.host, f"https://{site.host}/page")[1]
+        monkeypatch.setenv("SSL_CERT_FILE", str(authority.file))
+        assert follow(site.host, f"https://{site.host}/page") == (BANK, "")
+        named = f"localhost:{site.server_port}"  # The certificate is for the address alone.
+        _, warning = follow(named, f"https://{named}/page", link_private_addresses=True)
+        assert "request failed" in warning
 
 
 def test_a_name_for_a_private_address_needs_its_setting(site):

@@ -11,7 +11,8 @@ from acrostream.schemas import InputError
 
 WIKI = (
     '<doc id="12" url="https://example.org/wiki?curid=12" title="Bank">\nBank\n\n'
-    'The &lt;a href="x"&gt;bank&lt;/a&gt; does R&amp;D.\n</doc>\n<doc id="13" title="B">\nB\n</doc>\n'
+    'The &lt;a href="x"&gt;bank&lt;/a&gt; does R&amp;D.\n</doc>\n'
+    '<doc id="13" title="B">\nB\n</doc>\n'
 )
 
 

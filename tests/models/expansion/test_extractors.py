@@ -58,27 +58,63 @@ def test_other_ways_to_define(text):
 @pytest.mark.parametrize(
     ("text", "short", "long"),
     [
-        ("The Arms and Trade Office (ATO) opened in the capital (city).", "ATO", "Arms and Trade Office"),
+        (
+            "The Arms and Trade Office (ATO) opened in the capital (city).",
+            "ATO",
+            "Arms and Trade Office",
+        ),
         ("We made a three-dimensional (3D) model.", "3D", "three-dimensional"),
         ("It sells business to business (B2B) only.", "B2B", "business to business"),
         ("They fund research and development (R&D).", "R&D", "research and development"),
         ("It is measured in parts per million (ppm).", "ppm", "parts per million"),
         ("Several river ports (RPs) closed.", "RPs", "river ports"),
         ("It is a tree adjoining grammar, or TAG, at heart.", "TAG", "tree adjoining grammar"),
-        ("We assayed glutathione peroxidase (EC 1.11.1.9; GPx) twice.", "GPx", "glutathione peroxidase"),
+        (
+            "We assayed glutathione peroxidase (EC 1.11.1.9; GPx) twice.",
+            "GPx",
+            "glutathione peroxidase",
+        ),
         ("Cells made tumour growth factor-β (TGFB) too.", "TGFB", "tumour growth factor-β"),
         ("We ran the beam search algorithm (BS).", "BS", "beam search"),
         ("Ask the chief experience officer (CXO).", "CXO", "chief experience officer"),
         ("It joined the Norvale Trade Union (N.T.U.) in May.", "N.T.U.", "Norvale Trade Union"),
-        ("She chaired the Third Harbour Safety Conference (HSC-3).", "HSC-3", "Third Harbour Safety Conference"),
-        ("Il travaille pour l'Organisation maritime du Norvale (NMO) depuis un an.", "NMO", "Organisation maritime du Norvale"),
-        ("Le rapport de la Banque fluviale du Nord (BFN) est paru.", "BFN", "Banque fluviale du Nord"),
-        ("O relatório do Instituto de Águas e Portos (IAP) foi publicado.", "IAP", "Instituto de Águas e Portos"),
-        ("El informe de la Comisión para el Agua y los Puertos (CAP) se publicó.", "CAP", "Comisión para el Agua y los Puertos"),
-        ("Der Bericht ist vom Landesschifffahrtsamt (LSA) und nicht neu.", "LSA", "Landesschifffahrtsamt"),
-        ("Det er vigtigt for små og mellemstore havne (SMH'er) at vokse.", "SMH", "små og mellemstore havne"),
+        (
+            "She chaired the Third Harbour Safety Conference (HSC-3).",
+            "HSC-3",
+            "Third Harbour Safety Conference",
+        ),
+        (
+            "Il travaille pour l'Organisation maritime du Norvale (NMO) depuis un an.",
+            "NMO",
+            "Organisation maritime du Norvale",
+        ),
+        (
+            "Le rapport de la Banque fluviale du Nord (BFN) est paru.",
+            "BFN",
+            "Banque fluviale du Nord",
+        ),
+        (
+            "O relatório do Instituto de Águas e Portos (IAP) foi publicado.",
+            "IAP",
+            "Instituto de Águas e Portos",
+        ),
+        (
+            "El informe de la Comisión para el Agua y los Puertos (CAP) se publicó.",
+            "CAP",
+            "Comisión para el Agua y los Puertos",
+        ),
+        (
+            "Der Bericht ist vom Landesschifffahrtsamt (LSA) und nicht neu.",
+            "LSA",
+            "Landesschifffahrtsamt",
+        ),
+        (
+            "Det er vigtigt for små og mellemstore havne (SMH'er) at vokse.",
+            "SMH",
+            "små og mellemstore havne",
+        ),
     ],
-)  # fmt: skip
+)
 def test_boundaries_and_languages(text, short, long):
     assert pairs(text) == {short: long}
 
@@ -96,6 +132,7 @@ def test_glossary_entries_need_no_punctuation_between_them():
         "Sales rose (see Table 2) by a third (p < 0.05) in the spring (2019).",
         "The parties (a) agree, and (ii) sign.",
         "She studied at the University of Harwick (USA).",
+        "Modern BSDs (FreeBSD, NetBSD) differ.",
         "Both Sec24p and Sec23p were bound.",
         "It breaks the earlier underlying regulation (EU) No 269/2014.",
         'The goods go to the buyer (the "Buyer").',

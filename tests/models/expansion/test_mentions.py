@@ -17,7 +17,10 @@ def sure(text, **known):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Two NGOs met the N.R.B. about AT&T, mRNA and 5G.", ["NGOs", "N.R.B.", "AT&T", "mRNA", "5G"]),
+        (
+            "Two NGOs met the N.R.B. about AT&T, mRNA and 5G.",
+            ["NGOs", "N.R.B.", "AT&T", "mRNA", "5G"],
+        ),
         ("An anti-NRB, NRB-backed COVID-19 fund", ["NRB", "NRB", "COVID-19"]),
         ("It weighs 5 kg, is 12mm thick and holds 3 GB; kg is a unit.", ["kg", "mm", "GB"]),
         ("TERMS AND CONDITIONS\nThe NRB pays.", ["NRB"]),
@@ -31,7 +34,7 @@ def sure(text, **known):
         ("J. R. McDonald and J.K. Smith saw it on YouTube.", []),
         ("See https://example.org/API/ABC or write to NRB@example.org.", []),
     ],
-)  # fmt: skip
+)
 def test_what_counts_as_an_acronym(text, expected):
     assert sure(text) == expected
 

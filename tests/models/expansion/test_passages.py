@@ -38,7 +38,8 @@ def test_every_letter_maps_back_to_its_source(source):
 def test_html_is_read_as_a_browser_shows_it():
     source = (
         "<html><script>var ABC = '<p>';</script><STYLE>p{}</STYLE><!-- XYZ -->"
-        "<h1>Title</h1><p>R&amp;D at <a title='a > b' href=\"/x?a=1&amp;b=2\"><b>N</b>RB</a>,\n  1 < 2"
+        "<h1>Title</h1><p>R&amp;D at <a title='a > b' href=\"/x?a=1&amp;b=2\">"
+        "<b>N</b>RB</a>,\n  1 < 2"
     )
     passage, links = read_html(source)
     assert passage.text.split() == ["Title", "R&D", "at", "NRB,", "1", "<", "2"]
@@ -77,15 +78,29 @@ def test_a_long_text_gives_its_opening_and_the_mentions_section():
 @pytest.mark.parametrize(
     ("entry", "expected"),
     [
-        ("NRB\n       Norvale River Bank [group] (org., banking)\n", [("NRB", "Norvale River Bank")]),
-        ("Norvale River Bank\nNRB\nthe Bank\n\n   <company> A lender.\n", [("NRB", "Norvale River Bank")]),
-        ("NRB\n\n   1. <money> {Norvale River Bank}.\n\n   2. <radio> {National Radio Board}.\n",
-         [("NRB", "Norvale River Bank"), ("NRB", "National Radio Board")]),
-        ("NRB\n    n 1: a lender [syn: {the Bank}, {Norvale River\n     Bank}, {NRB}]\n", [("NRB", "Norvale River Bank")]),
-        ("loan\n\n   Money from the {Norvale River Bank} (NRB).\n", [("NRB", "Norvale River Bank")]),
+        (
+            "NRB\n       Norvale River Bank [group] (org., banking)\n",
+            [("NRB", "Norvale River Bank")],
+        ),
+        (
+            "Norvale River Bank\nNRB\nthe Bank\n\n   <company> A lender.\n",
+            [("NRB", "Norvale River Bank")],
+        ),
+        (
+            "NRB\n\n   1. <money> {Norvale River Bank}.\n\n   2. <radio> {National Radio Board}.\n",
+            [("NRB", "Norvale River Bank"), ("NRB", "National Radio Board")],
+        ),
+        (
+            "NRB\n    n 1: a lender [syn: {the Bank}, {Norvale River\n     Bank}, {NRB}]\n",
+            [("NRB", "Norvale River Bank")],
+        ),
+        (
+            "loan\n\n   Money from the {Norvale River Bank} (NRB).\n",
+            [("NRB", "Norvale River Bank")],
+        ),
         ("NRB\n\n   <company> A lender of last choice.\n", []),
     ],
-)  # fmt: skip
+)
 def test_dictionary_entries(entry, expected):
     assert [sense[:2] for sense in senses_in_entry(entry)] == expected
 

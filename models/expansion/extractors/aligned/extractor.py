@@ -26,7 +26,7 @@ _MENTION = re.compile(
     r"(?:[a-z]{0,2}[A-Z0-9][\w&]{0,14}+(?:[-/][A-Z0-9][\w&]{0,14}+){0,3}+(?! \d{5})"
     r"|(?<=[\"“].)[a-z]{2,7}+(?=[\"”]))"
 )
-_ANOTHER_ACRONYM = re.compile(r"[a-z-]{0,5}[A-Z][A-Z0-9]{1,4}s?|[A-Z]{2,}[a-z]{1,2}")
+_ANOTHER_ACRONYM = re.compile(r"[A-Z]?[a-z-]{0,9}[A-Z][A-Z0-9]{1,4}s?|[A-Z]{2,}[a-z]{1,2}")
 _RULES_VERSION = 1
 _DOUBT = 0.45
 """CLSL is asked when the next best boundary is this close."""
@@ -50,6 +50,8 @@ class Aligned(Extractor):
         super().__init__(options)
         self._aligner = Aligner(model=options.alignment_model, device=options.device)
         self.version = f"{_RULES_VERSION}:{self._aligner.version}:{tuple(WEIGHTS)}"
+        # Load the model now, so that a bad one fails at start-up and no document waits for it.
+        self._aligner.score_long_forms(["a b"]).pair_log_likelihoods(["AB"], np.arange(1))
 
     def extract(self, text: str, language: Language) -> list[Definition]:
         return self.extract_batch([(text, language)])[0]

@@ -7,6 +7,7 @@ from ...languages import Language
 from ...short_forms import is_roman_numeral, looks_like_acronym, singular
 
 _MAX_CHARS = 24
+_PLACE = -3.0
 _NOT_SHORT = re.compile(r"[=<>%:;*@!?{}\"\\]|\d\.\d|^\d+ |^\W*\d[\d\W]*[a-z]?\Z")
 
 
@@ -17,9 +18,13 @@ def shape_prior(short: str, language: Language) -> float | None:
 
 @lru_cache(maxsize=32_768)
 def _shape_prior(short: str, language: Language) -> float | None:
+    if 1 < len(short) < 5 and short.isalpha() and short.isupper() and short.strip("IVX"):
+        return _PLACE if short.lower() in language.places else 0.0
+    if _NOT_SHORT.search(short):
+        return None
     tokens = short.split()
     letters = sum(map(str.isalpha, short))
-    if not 0 < letters <= 16 or len(tokens) > 3 or _NOT_SHORT.search(short):
+    if not 0 < letters <= 16 or len(tokens) > 3:
         return None
     if short.count("(") != short.count(")") or short.count("[") != short.count("]"):
         return None
@@ -34,8 +39,6 @@ def _shape_prior(short: str, language: Language) -> float | None:
         return -2.8 if short.isupper() or len(short) > 1 else -5.0
     if len(short) == 1:
         return -1.9 if short.isupper() else -3.0
-    if short.lower() in language.places:
-        return -3.0
     # Long strings gather score by chance, so each further character must earn its place.
     if looks_like_acronym(short):
         return -0.35 * max(0, sum(map(str.islower, short)) - 2) - 0.45 * max(0, len(short) - 4)
