@@ -28,6 +28,7 @@ from ..stack import PARTITIONS, Stack
 
 Origin = tuple[str, int, int]
 
+_BASIS = ("watchlist_activation", "model_version")
 _DATA_FILES = {
     "watchlist": "screening/watchlist.jsonl.gz",
     "customers": "screening/queries.dev.jsonl.gz",
@@ -107,26 +108,34 @@ class Traffic:
 
     def account(self) -> dict[str, Any]:
         """Compare the inputs with all that the outcome topics hold."""
-        decisions: dict[Origin, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-        ids_by_version: dict[tuple[Origin, int], set[str]] = defaultdict(set)
+        # Under one list and one model, an input has one id and one result.
+        answers: dict[tuple[Origin, str], set[tuple[str, str]]] = defaultdict(set)
+        results_by_id: dict[str, set[str]] = defaultdict(set)
+        models: set[str] = set()
         messages = 0
         for outcome in self._outcomes():
             if outcome["origin"] and outcome.get("trigger") != "list_change":
-                origin = tuple(outcome["origin"].values())
                 result = outcome.get("decision") or outcome.get("reason") or "expanded"
-                decisions[origin][outcome["event_id"]].add(result)
-                ids_by_version[origin, outcome.get("watchlist_activation", 0)].add(
-                    outcome["event_id"]
-                )
+                basis = repr([outcome.get(name) for name in _BASIS])
+                if "expansions" in outcome:
+                    # These do not name their list, so only the id tells a repeat from a revision.
+                    basis = outcome["event_id"]
+                    result += f" {[found['long'] for found in outcome['expansions']]}"
+                answers[tuple(outcome["origin"].values()), basis].add((outcome["event_id"], result))
+                results_by_id[outcome["event_id"]].add(result)
+                models.add(outcome.get("model_version", ""))
                 messages += 1
-        results = [result for by_id in decisions.values() for result in by_id.values()]
+        answered = {origin for origin, _ in answers}
         return {
             "inputs": len(self.sent),
-            "lost": len(self.sent - decisions.keys()),
-            "repeats": messages - len(results),
-            "screened_again_on_a_newer_list": len(ids_by_version) - len(decisions),
-            "disagreements": sum(len(each) > 1 for each in [*results, *ids_by_version.values()]),
-            "outcomes": dict(Counter(min(result) for result in results)),
+            "lost": len(self.sent - answered),
+            "repeats": messages - len(results_by_id),
+            "revisions": len(results_by_id) - len(answered),
+            "disagreements": sum(len(e) > 1 for e in [*answers.values(), *results_by_id.values()]),
+            "model_versions": len(models - {""}),
+            "outcomes": dict(
+                Counter(min(results).split()[0] for results in results_by_id.values())
+            ),
         }
 
     def _consumer(self, group: str) -> Consumer:
