@@ -1,8 +1,10 @@
 PYTHON ?= python3
+DATA ?= $(or $(ACROSTREAM_DATA),../shared/data)
+DEVICE ?= cpu
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo test lint bench services services-stop up generate lock
+.PHONY: install demo test lint bench bench-speed bench-faults services services-stop up generate lock
 
 install: $(INSTALLED)
 
@@ -27,6 +29,15 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/basedpyright
+
+bench: bench-speed bench-faults
+
+bench-speed: install
+	$(BIN)/python -m benchmarks.speed --data "$(DATA)" --device $(DEVICE)
+	$(BIN)/python -m benchmarks.rescreening --data "$(DATA)"
+
+bench-faults: install
+	$(BIN)/python -m benchmarks.faults --data "$(DATA)"
 
 services: install
 	$(BIN)/python -m deploy.services start

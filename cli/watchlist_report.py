@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.table import Table
 
+from ..schemas.events import timestamp
 from .output import console, on_terminal, plain, remark, write_json
 
 if TYPE_CHECKING:
@@ -35,12 +36,12 @@ def show_status(watchlist: "Watchlist") -> bool:
                 "entities": entities,
                 "lists": [_list_row(info, info.name not in corrupt) for info in pointer.lists],
                 "activation": pointer.activation,
-                "activated_at": _timestamp(pointer.activated_at),
+                "activated_at": timestamp(pointer.activated_at),
                 "failures": [
                     {
                         "list": name,
                         "count": one.count,
-                        "at": _timestamp(one.at),
+                        "at": timestamp(one.at),
                         "reason": one.reason,
                     }
                     for name, one in failing.items()
@@ -69,8 +70,8 @@ def _list_row(info: "ListInfo", intact: bool) -> dict[str, Any]:
         "name": info.name,
         "entities": info.entities,
         "names": info.names,
-        "checked_at": _timestamp(info.checked_at),
-        "changed_at": _timestamp(info.changed_at),
+        "checked_at": timestamp(info.checked_at),
+        "changed_at": timestamp(info.changed_at),
         "failed_updates": info.failed_updates,
         "intact": intact,
     }
@@ -85,10 +86,6 @@ def _table(pointer: "Pointer") -> Table:
         sizes = f"{info.entities:,}", f"{info.names:,}"
         table.add_row(plain(info.name), *sizes, *times, str(info.failed_updates))
     return table
-
-
-def _timestamp(time: datetime) -> str:
-    return time.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def _ago(time: datetime) -> str:

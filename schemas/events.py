@@ -48,6 +48,6 @@ def content_hash(*parts: object) -> str:
     return hashlib.sha256(encoded).hexdigest()[:32]
 
 
-def timestamp() -> str:
-    """Return the present moment as events write it."""
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+def timestamp(moment: datetime | None = None) -> str:
+    """Write a moment in UTC, by default the present one, as events do."""
+    return (moment or datetime.now(UTC)).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from . import clsl, documents, screening, worker
-from .measuring import Figure, Inputs
+from .measuring import Figure, Inputs, report
 
 PARTS: dict[str, Callable[[Inputs], Iterator[Figure]]] = {
     "screener": screening.against_rapidfuzz,
@@ -20,20 +20,6 @@ PARTS: dict[str, Callable[[Inputs], Iterator[Figure]]] = {
     "start": worker.starting,
     "worker": worker.through_kafka,
 }
-
-
-def _line(figure: Figure) -> str:
-    value = f"{figure.value:,.0f}" if figure.value >= 100 else f"{figure.value:.3g}"
-    line = f"{figure.measure:<46}{value:>8} {figure.unit:<16}"
-    if figure.met is None:
-        return line.rstrip()
-    bound = f">= {figure.at_least:g}" if figure.at_least else f"<= {figure.at_most:g}"
-    return f"{line}{bound:<9}{'met' if figure.met else 'MISSED'}"
-
-
-def _measure(part: str, inputs: Inputs) -> None:
-    for figure in PARTS[part](inputs):
-        print(_line(figure), flush=True)
 
 
 def main() -> None:
@@ -50,7 +36,7 @@ def main() -> None:
     os.environ["OMP_NUM_THREADS"] = "1"
     for part in arguments.only or PARTS:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            pool.submit(_measure, part, inputs).result()
+            pool.submit(report, PARTS[part], inputs).result()
 
 
 if __name__ == "__main__":

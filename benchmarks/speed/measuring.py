@@ -1,7 +1,7 @@
 """What the measurements share: their inputs, a CPU clock and the form of a result."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -74,3 +74,18 @@ def rate(
 def resident_megabytes(process_id: int | None = None) -> float:
     """Return the memory that a process holds now."""
     return psutil.Process(process_id).memory_info().rss / 1e6
+
+
+def _line(figure: Figure) -> str:
+    value = f"{figure.value:,.0f}" if figure.value >= 100 else f"{figure.value:.3g}"
+    line = f"{figure.measure:<46}{value:>8} {figure.unit:<16}"
+    if figure.met is None:
+        return line.rstrip()
+    bound = f">= {figure.at_least:g}" if figure.at_least else f"<= {figure.at_most:g}"
+    return f"{line}{bound:<9}{'met' if figure.met else 'MISSED'}"
+
+
+def report(part: Callable[[Inputs], Iterator[Figure]], inputs: Inputs) -> None:
+    """Print a part's figures as they come."""
+    for figure in part(inputs):
+        print(_line(figure), flush=True)

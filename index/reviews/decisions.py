@@ -120,5 +120,4 @@ def _after(latest: ReviewDecision | None) -> str:
     now = timestamp()
     if latest is None or latest.decided_at < now:
         return now
-    later = datetime.fromisoformat(latest.decided_at) + timedelta(milliseconds=1)
-    return later.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return timestamp(datetime.fromisoformat(latest.decided_at) + timedelta(milliseconds=1))

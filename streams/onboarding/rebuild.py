@@ -9,6 +9,7 @@ from ...index.records.rows import DamagedRowError
 from ...index.records.transaction import ALERTS, CUSTOMERS
 from ...index.restoring import ROW_KINDS, restore, restore_closures, restore_erasures
 from ...index.store import Store
+from ...schemas.events import timestamp
 from ..audit.reconciliation import Progress
 from ..kafka import Reader, Record, Topics
 from .journals import journal_topics
@@ -68,5 +69,4 @@ def _compacted(
 
 
 def _moment(entry: _Entry) -> str:
-    moment = datetime.fromtimestamp(entry.milliseconds / 1000, UTC)
-    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return timestamp(datetime.fromtimestamp(entry.milliseconds / 1000, UTC))
