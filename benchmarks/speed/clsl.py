@@ -1,7 +1,9 @@
 """The compact CLSL against CANINE, by batch size, on the CPU or a GPU."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+import torch
 
 from acrostream.models.alignment.devices import resolve_device
 from acrostream.models.alignment.encoders.batched import BatchedScorer
@@ -11,8 +13,8 @@ from acrostream.models.text.folding import fold
 
 from .measuring import Figure, Inputs, rate
 
-_BATCH_SIZES = (1, 32, 1024)
-_CANINE_NAMES_ON_CPU = 96
+_BATCH_SIZES = (1, 16, 1024)
+_CANINE_NAMES_ON_CPU = 128
 
 
 def against_canine(inputs: Inputs) -> Iterator[Figure]:
@@ -23,12 +25,18 @@ def against_canine(inputs: Inputs) -> Iterator[Figure]:
     names = list(
         dict.fromkeys(fold(row["long"]).text for row in inputs.rows("pairs/corporate.dev*"))
     )
+    canine = new_encoder("canine").eval()
+
+    def canine_on_cpu(batch: Sequence[str]) -> object:
+        # The product gives CANINE one name at a time on a CPU; as the peer it gets whole batches.
+        with torch.inference_mode():
+            return canine(batch, max(map(canine.width_for, batch)))
+
     scorers = {
         "compact": (shipped_model().scorer(device), names),
-        "canine": (
-            BatchedScorer(new_encoder("canine"), device),
-            names[:_CANINE_NAMES_ON_CPU] if on_cpu else names,
-        ),
+        "canine": (canine_on_cpu, sorted(names[:_CANINE_NAMES_ON_CPU], key=len))
+        if on_cpu
+        else (BatchedScorer(canine, device), names),
     }
     best: dict[str, float] = {}
     for encoder, (scorer, some) in scorers.items():

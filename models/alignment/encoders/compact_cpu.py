@@ -27,7 +27,7 @@ class CompiledCompact:
 
         biases = np.stack([both(n, "bias_ih") + both(n, "bias_hh") for n in range(layers)])
         first = np.einsum("ve,deg->dvg", weights["embedding.weight"], both(0, "weight_ih"))
-        self._arrays = (
+        arrays = (
             # The first layer's input depends on the character alone, so it is a look-up.
             np.ascontiguousarray(first + biases[0][:, None], dtype=np.float32),
             np.stack([both(n, "weight_ih") for n in range(1, layers)]),
@@ -36,11 +36,21 @@ class CompiledCompact:
             weights["head.weight"].astype(np.float32),
             weights["head.bias"].astype(np.float32),
         )
+        self._arrays = [_aligned(array) for array in arrays]
 
     def __call__(self, texts: Sequence[str]) -> Floats:
         """Return the logits of all characters, end to end."""
         codes, bounds = pack(texts)
         return _forward(character_ids(codes), bounds, *self._arrays)
+
+
+def _aligned(array: Floats) -> Floats:
+    """Copy to the start of a cache line, or every wide read would straddle two."""
+    room = np.empty(array.size + 16, dtype=np.float32)
+    skip = -room.ctypes.data % 64 // 4
+    copy = room[skip : skip + array.size].reshape(array.shape)
+    copy[:] = array
+    return copy
 
 
 @vectorised
@@ -59,9 +69,9 @@ def _sigmoid(x: np.float32) -> np.float32:
 
 
 @vectorised
-def _add_product(out: Floats, vector: Floats, matrix: Floats, first: int, stop: int) -> None:
-    """Add rows `first:stop` of the matrix, weighted by the vector, eight rows at a time."""
-    for k in range(first, stop, 8):
+def _add_product(out: Floats, vector: Floats, matrix: Floats) -> None:
+    """Add `vector @ matrix`, eight rows at a time."""
+    for k in range(0, len(matrix), 8):
         rows = matrix[k : k + 8]
         a, b, c, d = vector[k], vector[k + 1], vector[k + 2], vector[k + 3]
         e, f, g, h = vector[k + 4], vector[k + 5], vector[k + 6], vector[k + 7]
@@ -72,6 +82,26 @@ def _add_product(out: Floats, vector: Floats, matrix: Floats, first: int, stop: 
 
 
 @vectorised
+def _add_products(out: Floats, vectors: Floats, matrix: Floats) -> None:
+    """Add `vectors @ matrix` four vectors at a time, so that each weight read serves four."""
+    for block in range(0, len(matrix), 16):
+        for t in range(0, len(vectors), 4):
+            p, q, r, s = out[t], out[t + 1], out[t + 2], out[t + 3]
+            for k in range(block, block + 16, 4):
+                rows, v = matrix[k : k + 4], vectors[t : t + 4]
+                p0, p1, p2, p3 = v[0, k], v[0, k + 1], v[0, k + 2], v[0, k + 3]
+                q0, q1, q2, q3 = v[1, k], v[1, k + 1], v[1, k + 2], v[1, k + 3]
+                r0, r1, r2, r3 = v[2, k], v[2, k + 1], v[2, k + 2], v[2, k + 3]
+                s0, s1, s2, s3 = v[3, k], v[3, k + 1], v[3, k + 2], v[3, k + 3]
+                for j in range(len(p)):
+                    a, b, c, d = rows[0, j], rows[1, j], rows[2, j], rows[3, j]
+                    p[j] += p0 * a + p1 * b + p2 * c + p3 * d
+                    q[j] += q0 * a + q1 * b + q2 * c + q3 * d
+                    r[j] += r0 * a + r1 * b + r2 * c + r3 * d
+                    s[j] += s0 * a + s1 * b + s2 * c + s3 * d
+
+
+@vectorised
 def _recur(gates: Floats, recurrent: Floats, side: int, states: Floats) -> None:
     """Run one direction over gates that already hold the input's share."""
     size = recurrent.shape[0]
@@ -79,7 +109,7 @@ def _recur(gates: Floats, recurrent: Floats, side: int, states: Floats) -> None:
     for step in range(len(gates)):
         t = len(gates) - 1 - step if side else step
         row = gates[t]
-        _add_product(row, hidden, recurrent, 0, size)
+        _add_product(row, hidden, recurrent)
         admit, keep = row[:size], row[size : 2 * size]
         new, emit = row[2 * size : 3 * size], row[3 * size :]
         for j in range(size):
@@ -110,19 +140,18 @@ def _forward(
     width = head.shape[1]
     for row in range(len(bounds) - 1):
         start, length = bounds[row], bounds[row + 1] - bounds[row]
-        gates = np.empty((2, length, first.shape[2]), dtype=np.float32)
-        states = np.empty((length, width), dtype=np.float32)
+        padded = (length + 3) // 4 * 4
+        gates = np.zeros((2, padded, first.shape[2]), dtype=np.float32)
+        states = np.zeros((padded, width), dtype=np.float32)
         for layer in range(len(recurrent)):
             for side in range(2):
                 for t in range(length):
                     initial = biases[layer - 1, side] if layer else first[side, ids[start + t]]
                     _copy(gates[side, t], initial)
-                # A block of 16 rows stays in the fastest cache while every character uses it.
-                for k in range(0, width if layer else 0, 16):
-                    for t in range(length):
-                        _add_product(gates[side, t], states[t], inputs[layer - 1, side], k, k + 16)
+                if layer:
+                    _add_products(gates[side], states, inputs[layer - 1, side])
             for side in range(2):
-                _recur(gates[side], recurrent[layer, side], side, states)
+                _recur(gates[side, :length], recurrent[layer, side], side, states)
         for t in range(length):
             for output in range(OUTPUTS):
                 total = head_bias[output]
