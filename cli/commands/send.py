@@ -124,11 +124,14 @@ def _sniff(path: Path) -> Kind:
 
 def _inputs(path: Path, kind: Kind) -> Iterator[object]:
     """Yield inputs, and for each row that is none, its refusal."""
-    from ...index.corpora import read_documents
+    from ...index.corpora import Material, read_documents
     from ...index.customer_files import read_customers
     from ..output import remark
 
-    return (read_customers if kind is Kind.RECORDS else read_documents)(path, notify=remark)
+    if kind is Kind.RECORDS:
+        return read_customers(path, notify=remark)
+    items = read_documents(path, notify=remark)
+    return (item.document if isinstance(item, Material) else item for item in items)
 
 
 def _batches(messages: Iterator["Message"], most: int) -> Iterator[list["Message"]]:
