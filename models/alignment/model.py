@@ -14,6 +14,7 @@ import safetensors
 import safetensors.numpy
 
 from ...schemas.errors import ModelError
+from ..loading import ONE_MODEL_AT_A_TIME
 from .calibration import Calibrator
 from .chance import ChanceModel
 from .encoders.compact_cpu import CompiledCompact
@@ -110,10 +111,11 @@ def make_scorer(
     """Choose between the compiled pass and torch."""
     if encoder == "compact" and device == "cpu":
         return CompiledCompact(weights, settings["layers"])
-    from .encoders.batched import BatchedScorer
-    from .encoders.catalogue import saved_encoder
+    with ONE_MODEL_AT_A_TIME:
+        from .encoders.batched import BatchedScorer
+        from .encoders.catalogue import saved_encoder
 
-    return BatchedScorer(saved_encoder(encoder, settings, weights), device)
+        return BatchedScorer(saved_encoder(encoder, settings, weights), device)
 
 
 def remembering(scorer: Scorer) -> Scorer:

@@ -1,9 +1,11 @@
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor, wait
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
+import torch
 import transformers
 
 from acrostream.engine import Screener
@@ -12,6 +14,7 @@ from acrostream.models.alignment import Aligner
 from acrostream.models.alignment.encoders.pretrained import Byt5Encoder, first_bytes
 from acrostream.models.alignment.evaluation import likely_characters
 from acrostream.models.alignment.model import Model
+from acrostream.models.loading import ONE_MODEL_AT_A_TIME
 from acrostream.schemas import Entity
 from support.command import run
 from support.pairs import invented_pairs, write_rows
@@ -86,6 +89,15 @@ def test_transformer_encoders_train_save_and_load(pairs, encoder):
     assert len(scorer(names)) == sum(map(len, names))
     np.testing.assert_array_equal(scorer(names), np.concatenate([scorer([n]) for n in names]))
     assert run("align", "TIQUMA", LONG, "--model", folder).rows[0]["positions"][0] == 0
+
+    # Another thread's load must not lend this model its precision.
+    with ThreadPoolExecutor(1) as pool:
+        with ONE_MODEL_AT_A_TIME:
+            torch.set_default_dtype(torch.bfloat16)
+            loading = pool.submit(model.scorer, "cpu")
+            wait([loading], timeout=0.3)
+            torch.set_default_dtype(torch.float32)
+        np.testing.assert_array_equal(loading.result()(names), scorer(names))
 
 
 def test_models_that_share_a_store_never_share_cached_scores(pairs, store):

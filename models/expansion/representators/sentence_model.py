@@ -12,6 +12,7 @@ import numpy as np
 
 from ....schemas.errors import ModelError
 from ...alignment.devices import resolve_device
+from ...loading import ONE_MODEL_AT_A_TIME
 from ..vectors import Floats
 
 _FILES = ["*.json", "model.safetensors", "vocab.txt", "merges.txt", "*.model"]
@@ -75,6 +76,10 @@ class SentenceModel:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
+        with ONE_MODEL_AT_A_TIME:
+            return self._load()
+
+    def _load(self) -> tuple[Any, Any]:
         import torch
         import transformers
 
@@ -85,13 +90,11 @@ class SentenceModel:
         try:
             tokenizer = library.AutoTokenizer.from_pretrained(self._folder)
             model = library.AutoModel.from_pretrained(
-                self._folder,
-                use_safetensors=True,
-                dtype=torch.bfloat16 if halved else torch.float32,
+                self._folder, use_safetensors=True, dtype=torch.float32
             )
         except Exception as error:  # Each file format has an error of its own.
             raise _unusable(self._name, f"could not be loaded ({error})") from None
-        return tokenizer, model.to(self._device).eval()
+        return tokenizer, model.to(self._device, torch.bfloat16 if halved else torch.float32).eval()
 
     def summed(self, texts: Sequence[str]) -> Floats:
         """Embed texts of any length, in chunks. A vector's length grows with its text's."""
