@@ -14,7 +14,6 @@ from .larger_list import enlarged
 from .measuring import Figure, Inputs, rate
 
 _PEER_RECORDS = 600
-_UNPRUNED_RECORDS = 1500
 # Loading compiled code is part of starting, not of screening. No benchmark query has these names.
 _WARM_UP = [{"id": "w", "name": name} for name in ("QZVK", "Quorzel Vantik Freight Ltd")]
 
@@ -47,7 +46,7 @@ def against_rapidfuzz(inputs: Inputs) -> Iterator[Figure]:
 
 def pruning(inputs: Inputs) -> Iterator[Figure]:
     """Count the alerts, as (record, entry), that only scoring every name finds."""
-    entities, records = inputs.entities(), inputs.records()[:_UNPRUNED_RECORDS]
+    entities, records = inputs.entities(), inputs.records()
 
     def alerts(**options: Any) -> set[tuple[str, str]]:
         events = _screener(entities, **options).screen(records)

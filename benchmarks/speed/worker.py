@@ -46,7 +46,7 @@ def _new_workers(stack: Stack, count: int) -> Generator[list[Worker]]:
 def _stream(stack: Stack, records: Sequence[dict[str, Any]], per_second: float) -> Run:
     """Send on a fixed schedule, however far behind the worker falls, and read every event."""
     config: dict[str, Any] = {"bootstrap.servers": stack.kafka.address, "log_level": 0}
-    producer = Producer({**config, "linger.ms": 1, "socket.nagle.disable": True})
+    producer = Producer({**config, "socket.nagle.disable": True})
     consumer = Consumer({**config, "group.id": "timing", "enable.auto.commit": False})
     partitions = [TopicPartition(stack.topics.match_events, n) for n in range(PARTITIONS)]
     for partition in partitions:

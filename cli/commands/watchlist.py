@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..output import EXIT_ROWS_REFUSED, progress, remark, stderr
-from ..watchlist_report import show_outcomes, show_status
 
 if TYPE_CHECKING:
     from ...index.lists.publishers import Feed
@@ -47,6 +46,7 @@ def load(
     Example: acrostream watchlist load sdn.csv our-own-list.xlsx
     """
     from ...index.lists.reading import gather_lists
+    from ..watchlist_report import show_status
 
     faults: list[str] = []
     with _opened() as watchlist:
@@ -123,6 +123,8 @@ def remove(name: Annotated[str, typer.Argument(metavar="LIST")]) -> None:
 
     Example: acrostream watchlist remove us-csl
     """
+    from ..watchlist_report import show_status
+
     with _opened() as watchlist:
         watchlist.remove(name, prepare=_scoring(watchlist))
         show_status(watchlist)
@@ -135,6 +137,7 @@ def status() -> None:
     Example: acrostream watchlist status
     """
     from ...schemas.errors import NoWatchlistError
+    from ..watchlist_report import show_status
 
     with _opened() as watchlist:
         if watchlist.pointer() is None:
@@ -151,6 +154,8 @@ def rollback() -> None:
 
     Example: acrostream watchlist rollback
     """
+    from ..watchlist_report import show_status
+
     with _opened() as watchlist:
         watchlist.rollback(prepare=_scoring(watchlist))
         show_status(watchlist)
@@ -193,6 +198,7 @@ def _scoring(watchlist: "Watchlist") -> "Prepare":
 
 def _update_once(feeds: list["Feed"], force: bool) -> bool:
     from ...index.watchlist.updating import update_lists
+    from ..watchlist_report import show_outcomes
 
     with _opened() as watchlist:
         outcomes = update_lists(

@@ -27,6 +27,7 @@ from .ledger import Ledger, Offsets
 _Result = TypeVar("_Result")
 
 POLL_SECONDS = 0.5
+_TOP_UP_MS = 3
 _HANDOVER_SECONDS = 5
 _NEVER_MS = 2**40
 
@@ -90,7 +91,13 @@ class ConsumerThread(driver.AIOKafkaConsumerThread):
 
     async def fetch(self, most: int) -> tuple[Mapping[TopicPartition, Sequence[Record]], Offsets]:
         """Return the next records and each partition's position after them."""
-        fetched = await self.client.getmany(timeout_ms=POLL_SECONDS * 1000, max_records=most)
+        # What aiokafka fetched ahead is a whole batch old, so a short batch is topped up.
+        fetched: dict[TopicPartition, list[Record]] = await self.client.getmany(max_records=most)
+        if room := most - sum(map(len, fetched.values())):
+            patience_ms = _TOP_UP_MS if fetched else POLL_SECONDS * 1000
+            fresh = await self.client.getmany(timeout_ms=patience_ms, max_records=room)
+            for partition, records in fresh.items():
+                fetched.setdefault(partition, []).extend(records)
         assignment = self.client._subscription.subscription.assignment
         states = {partition: assignment.state_value(partition) for partition in assignment.tps}
         return fetched, {p: s.position for p, s in states.items() if s.has_valid_position}
