@@ -17,13 +17,19 @@ def _checksum(folder: Path) -> int:
     return zlib.crc32(b"".join(source for source in sources if b"compiled import" in source))
 
 
-def _compile(function: _Function, **options: Any) -> _Function:
+def compile_cached(function: _Function, sources_digest: str, **options: Any) -> _Function:
+    """Compile on first use, into a cache that is named after all the sources involved."""
     # numba's cache notices changes to a function's own file only, not to those that it calls.
-    function.__qualname__ += f"_{_checksum(Path(function.__code__.co_filename).parent):x}"
+    function.__qualname__ += f"_{sources_digest}"
     try:
         return cast("_Function", numba.njit(cache=True, nogil=True, **options)(function))
     except RuntimeError:  # No folder can be written to, as in a read-only container.
         return cast("_Function", numba.njit(nogil=True, **options)(function))
+
+
+def _compile(function: _Function, **options: Any) -> _Function:
+    folder = Path(function.__code__.co_filename).parent
+    return compile_cached(function, f"{_checksum(folder):x}", **options)
 
 
 def compiled(function: _Function) -> _Function:

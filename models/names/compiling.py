@@ -3,10 +3,11 @@
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
-import numba
 from numba import extending
+
+from ..compiled import compile_cached
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -33,12 +34,7 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 
 def entry(function: _Function) -> _Function:
     """Compile a function that Python calls. Other threads run meanwhile."""
-    # numba notices edits to a function's own file only, but it names the cache after the function.
-    function.__qualname__ += f"_{_DIGEST}"
-    try:
-        return cast("_Function", numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
-    except RuntimeError:  # No folder can be written to, as in a read-only container.
-        return cast("_Function", numba.njit(nogil=True, **_OPTIONS)(function))
+    return compile_cached(function, _DIGEST, **_OPTIONS)
 
 
 def inner(function: _Function) -> _Function:
