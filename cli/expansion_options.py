@@ -43,6 +43,10 @@ DisambiguatorOption = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Such as svm:sbert, in place of the profile's choice."),
 ]
+ModelsFolderOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FOLDER", help="Where `acrostream train --output` put its models."),
+]
 MinConfidenceOption = Annotated[
     float | None,
     typer.Option(min=0, max=1, help="Below this, give candidates and no answer. By default 0.3."),

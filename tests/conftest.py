@@ -19,3 +19,4 @@ for _name in list(os.environ):
 @pytest.fixture(autouse=True)
 def scratch_store(tmp_path, monkeypatch):
     monkeypatch.setenv("ACROSTREAM_STORE", str(tmp_path / "default-store.sqlite"))
+    monkeypatch.setenv("ACROSTREAM_MODELS_FOLDER", str(tmp_path / "default-models"))

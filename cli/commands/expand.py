@@ -25,6 +25,7 @@ def expand(
     profile: shared.ProfileOption = None,
     extractor: shared.ExtractorOption = None,
     disambiguator: shared.DisambiguatorOption = None,
+    models_folder: shared.ModelsFolderOption = None,
     min_confidence: shared.MinConfidenceOption = None,
 ) -> None:
     """Find the acronyms of documents, and say what each stands for.
@@ -56,6 +57,7 @@ def expand(
         profile=profile and profile.value,
         extractor=extractor,
         disambiguator=disambiguator,
+        models_folder=models_folder,
         min_confidence=min_confidence,
     ) as expander:
         waiting = batches(progress(items, "Expanding"), refusals)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ..output import progress, remark
+from ..train_techniques import add_commands
 
 if TYPE_CHECKING:
     from ...models.alignment.pairs import Pair
@@ -19,9 +20,11 @@ Labels = Literal["pda", "shb", "shf", "file", "llm"]
 
 @app.callback()
 def train() -> None:
-    """Train a model.
+    """Train the alignment model, or a technique for documents.
 
     Example: acrostream train clsl pairs.jsonl --output my-model
+
+    Example: acrostream train uad reports/
     """
 
 
@@ -104,6 +107,9 @@ def clsl(
     model.save(output)
     remark(f"saved to {output}; use it with --model or ACROSTREAM_MODEL")
     given.exit_if_rows_were_refused()
+
+
+add_commands(app)
 
 
 def _labelled(pairs: list["Pair"], labels: Labels, llm_url: str, llm_model: str) -> list["Pair"]:

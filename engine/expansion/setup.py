@@ -12,7 +12,7 @@ from ...models.expansion.technique import Options
 from ...schemas.errors import SettingsError
 from ...schemas.events import content_hash
 from ...schemas.settings.base import CommonSettings
-from ...schemas.settings.expansion import ExpansionSettings, Profile
+from ...schemas.settings.expansion import ExpansionSettings, Profile, default_models_folder
 from .reading import Reader
 
 PROFILES: Mapping[Profile, str] = {
@@ -38,19 +38,20 @@ class Setup:
         folder = settings.languages_folder
         self.languages = Languages(folder) if folder else shipped_languages()
         self.index = SenseIndex(store, examples_per_sense=settings.examples_per_sense)
-        self._options = Options(
+        self.options = Options(
             corpus=self.index.examples,
             stop_words=self.languages.stop_words,
             device=common.device,
             alignment_model=common.model,
             embedding_model=settings.embedding_model,
+            models_folder=(settings.models_folder or default_models_folder()).expanduser(),
         )
-        self.reader = Reader(build_extractor(settings.extractor, self._options), self.languages)
+        self.reader = Reader(build_extractor(settings.extractor, self.options), self.languages)
         self._disambiguator_name = settings.disambiguator or PROFILES[settings.profile]
 
     def disambiguator(self) -> Disambiguator:
         """Build the chosen disambiguator; raises ModelError if its model cannot be had."""
-        return build_disambiguator(self._disambiguator_name, self._options)
+        return build_disambiguator(self._disambiguator_name, self.options)
 
     def version(self, disambiguator: Disambiguator) -> str:
         """Hash the weights, word lists and settings that shape a result."""

@@ -9,6 +9,7 @@ from ...index.corpora import Material, Refusal
 from ...index.senses import Lesson, SenseIndex
 from ...index.senses.entries import Support
 from ...models.expansion.passage import Passage
+from ...models.expansion.trained.base import Label
 from .batches import batches
 from .reading import Reader, Reading
 
@@ -69,17 +70,18 @@ def stream_lessons(reading: Reading) -> list[Lesson]:
 def _lessons(reader: Reader, material: Sequence[Material]) -> Iterator[Lesson]:
     for reading in reader.read([item.document for item in material if item.pairs is None]):
         yield from reading.lessons()
-    for item in material:
-        reading = reader.open(item.document) if item.pairs else None
-        for pair in item.pairs or ():
-            short, long = (
-                " ".join(Passage.of(form).text.split()) for form in (pair.short, pair.long)
-            )
-            if reading and short and long:
-                uses = (
-                    re.finditer(re.escape(short), reading.passage.text)
-                    if reading.contexts.is_divided
-                    else ()
-                )
-                example = reading.contexts.around(use.start() for use in uses).strip()
-                yield Lesson(short, long, example, item.document.id, item.kind, item.weight)
+    for item in (item for item in material if item.pairs):
+        reading = reader.open(item.document)
+        for short, long, _ in cleaned_pairs(item):
+            text = reading.passage.text if reading.contexts.is_divided else ""
+            uses = (use.start() for use in re.finditer(re.escape(short), text))
+            example = reading.contexts.around(uses).strip()
+            yield Lesson(short, long, example, item.document.id, item.kind, item.weight)
+
+
+def cleaned_pairs(item: Material) -> Iterator[Label]:
+    """Yield the pairs that a row gives outright, cleaned as its text is."""
+    for pair in item.pairs or ():
+        short, long = (" ".join(Passage.of(form).text.split()) for form in (pair.short, pair.long))
+        if short and long:
+            yield Label(short, long, pair.in_text)

@@ -13,6 +13,7 @@ from .extractors.base import Extractor
 from .predictors.base import Predictor
 from .representators.base import Concatenation, Representator
 from .technique import Options, Technique
+from .trained.base import Trained
 
 ENTRY_POINT_GROUP = "acrostream.techniques"
 
@@ -95,6 +96,14 @@ def _named(name: str, base: type[_Kind]) -> Callable[..., _Kind]:
     if technique is None or not issubclass(technique, base):
         known = ", ".join(listing.name for listing in listings() if listing.kind == base.kind)
         raise SettingsError(f"no {base.kind} is called {name!r}; choose from {known}")
+    return technique
+
+
+def trainable(name: str) -> type[Trained]:
+    """Return a technique that needs training, raising SettingsError for any other."""
+    technique = _load(name)
+    if technique is None or not issubclass(technique, Trained):
+        raise SettingsError(f"{name!r} cannot be trained; see `acrostream train --help`")
     return technique
 
 

@@ -1,11 +1,11 @@
 """What all techniques share: a name, and the options that they are built with."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Protocol
 
-DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+from ...schemas.settings.expansion import DEFAULT_EMBEDDING_MODEL, default_models_folder
 
 
 class Corpus(Protocol):
@@ -37,6 +37,7 @@ class Options:
     device: str = "auto"
     alignment_model: Path | None = None
     embedding_model: str = DEFAULT_EMBEDDING_MODEL
+    models_folder: Path = field(default_factory=default_models_folder)
 
 
 class Technique:

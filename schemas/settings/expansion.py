@@ -3,12 +3,20 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
+from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field
 from pydantic_settings import NoDecode
 
 from .base import EnvSettings
 
 Profile = Literal["accurate", "fast"]
+
+DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def default_models_folder() -> Path:
+    """Return where trained techniques are kept unless a setting says otherwise."""
+    return user_data_path("acrostream") / "models"
 
 
 def _comma_separated(value: object) -> object:
@@ -28,8 +36,13 @@ class ExpansionSettings(EnvSettings):
         description="Technique for undefined acronyms, such as `svm:sbert`. Unset, the profile's.",
     )
     embedding_model: str = Field(
-        default="sentence-transformers/all-MiniLM-L6-v2",
+        default=DEFAULT_EMBEDDING_MODEL,
         description="Sentence embedding model: a name on the Hugging Face hub, or a local folder.",
+    )
+    models_folder: Path | None = Field(
+        default=None,
+        description="Folder of the techniques that `acrostream train` has trained. "
+        "Unset, `models` in the user's data folder.",
     )
     min_confidence: float = Field(
         default=0.3,

@@ -1,0 +1,1 @@
+"""What the techniques that `acrostream train` fits have in common."""
