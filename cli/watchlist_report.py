@@ -19,7 +19,7 @@ def show_status(watchlist: "Watchlist") -> bool:
     """Print the live version, and return whether all its lists pass their checksums."""
     pointer = watchlist.pointer()
     if pointer is None:
-        remark("No list is live. Running workers keep the last version until another is loaded.")
+        remark("No list is live. Screening stops until one is loaded.")
         return True
     corrupt = [info.name for info in pointer.lists if not watchlist.is_intact(info)]
     failing = {name: failed for name, failed in pointer.failures.items() if failed.count}

@@ -136,14 +136,17 @@ class Screener:
     def refresh(self) -> bool:
         """Take up the store's live version, and say whether it is another activation.
 
-        On StoreError, and when the store has been emptied, the version in memory stays.
+        On StoreError, and when the store has been flushed, the version in memory stays. When its
+        last list was removed, screening stops until another is loaded.
         """
         with self._refreshing:
-            if not self._watchlist or not (pointer := self._watchlist.pointer()):
+            if not self._watchlist or not (pointer := self._watchlist.latest()).activation:
                 return False
             snapshot, matcher = self._live
             if pointer.version == snapshot.version:
                 self._live = _Live(snapshot.with_pointer(pointer), matcher)
+            elif not pointer.lists:
+                self._live = _Live(Snapshot(pointer.version, pointer.activation, (), ()), matcher)
             else:
                 try:
                     self._live = self._prepare(self._watchlist.live())
@@ -152,7 +155,7 @@ class Screener:
             return self._live.snapshot.activation != snapshot.activation
 
     def list_warnings(self) -> list[str]:
-        """Name the stale lists, or raise NoWatchlistError if the settings make those stop us."""
+        """Name the stale lists, or raise NoWatchlistError if no list is fit to screen against."""
         return age_warnings(self.snapshot, self.settings)
 
     def decide(self, matches: Iterable[Match]) -> Decision:

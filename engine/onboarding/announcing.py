@@ -26,8 +26,8 @@ def announce_list_changes(store: Store) -> None:
     watchlist = Watchlist(store)
 
     def work(transaction: Transaction) -> None:
-        stored, pointer = transaction.get(*_ANNOUNCED), watchlist.pointer()
-        if pointer is None:
+        stored, pointer = transaction.get(*_ANNOUNCED), watchlist.latest()
+        if not pointer.activation:
             return
         last = read_row(_Announced, stored).activation if stored else pointer.activation - 1
         for before, release in pairwise([None, *reversed(pointer.history), pointer]):

@@ -14,7 +14,11 @@ _log = logging.getLogger("acrostream.screening")
 
 
 def age_warnings(snapshot: Snapshot, settings: ScreeningSettings) -> list[str]:
-    """Name the stale lists, or raise NoWatchlistError if those are to stop screening."""
+    """Name the stale lists, or raise NoWatchlistError if no list is fit to screen against."""
+    if not snapshot.lists:
+        raise NoWatchlistError(
+            "the last list was removed; run `acrostream watchlist load FILE` or `rollback`"
+        )
     hours = settings.max_list_age_hours
     if not hours or not snapshot.activation:
         return []

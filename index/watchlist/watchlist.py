@@ -31,14 +31,18 @@ class Watchlist:
     def __init__(self, store: Store) -> None:
         self._store = store
 
+    def latest(self) -> Pointer:
+        """Read the pointer, lists or none. Its activation is 0 in a new or a flushed store."""
+        return _decoded(self._store.get(*_POINTER))
+
     def pointer(self) -> Pointer | None:
         """Say what is live, in one small read; None if no list is."""
-        pointer = _decoded(self._store.get(*_POINTER))
+        pointer = self.latest()
         return pointer if pointer.lists else None
 
     def failures(self) -> dict[str, UpdateFailures]:
         """Return the failed updates by list, even where no list has loaded yet."""
-        return _decoded(self._store.get(*_POINTER)).failures
+        return self.latest().failures
 
     def live(self) -> Snapshot:
         """Read the live version, refusing it with StoreError unless its checksums hold."""
@@ -54,7 +58,7 @@ class Watchlist:
 
     def snapshot(self, version: str) -> Snapshot | None:
         """Read the live version or an earlier one; None if it is not kept."""
-        pointer = _decoded(self._store.get(*_POINTER))
+        pointer = self.latest()
         kept = (release for release in (pointer, *pointer.history) if release.version == version)
         release = next(kept, None)
         return self._snapshot(release) if release else None

@@ -64,6 +64,17 @@ def test_the_list_in_memory_outlives_an_outage_and_a_flush(store, watchlist):
     assert screen(screener, BANK.name).decision == "match"
 
 
+def test_removing_the_last_list_stops_screening_until_one_is_back(store, watchlist):
+    screener = Screener.from_store(store, auto_refresh=False)
+    watchlist.remove("test")
+    assert screener.refresh()
+    with pytest.raises(NoWatchlistError, match="last list was removed"):
+        screen(screener)
+    watchlist.rollback()
+    assert screener.refresh()
+    assert screen(screener, BANK.name).decision == "match"
+
+
 def test_precomputed_scores_spare_a_worker_the_model(store):
     watchlist = Watchlist(store)
     watchlist.load([BANK], prepare=partial(precompute, watchlist))

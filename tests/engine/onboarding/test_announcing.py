@@ -40,3 +40,10 @@ def test_each_version_is_announced_once_in_order_even_if_nobody_was_watching(sto
     assert events[-1]["watchlist_activation"] == last.activation
     assert len({event["event_id"] for event in events}) == 3
     assert announced(store) == []
+
+
+def test_the_removal_of_the_last_list_is_announced(store):
+    load(store)
+    announced(store)
+    Watchlist(store).remove("watchlist")
+    assert list(map(counts, announced(store))) == [[("watchlist", 0, 0, 0, len(LISTED))]]
