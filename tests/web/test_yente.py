@@ -6,8 +6,10 @@ from yente_client.entities import Company, LegalEntity, Person, Vessel
 from yente_client.exceptions import AuthenticationError, BadRequestError, NotFoundError
 
 from acrostream.index.store import open_store
+from acrostream.index.watchlist import Watchlist
 from support.onboarding import HALVEX, entry, load
 from support.serving import KEYS, SECRETS, key
+from support.waiting import until
 
 OWN = [
     entry("demo-12", "Halvex Trading", list="ofac-sdn", type="organization"),
@@ -111,6 +113,28 @@ def test_catalog_algorithms_and_health(client):
     assert client.healthz().status == client.readyz().status == "ok"
 
 
+def test_an_algorithm_of_yentes_is_answered_by_ours_with_a_warning(api):
+    queries = {"q": {"schema": "Company", "properties": {"name": "Halvex Trading"}}}
+    ours, theirs = (
+        api.post(f"/match/default?algorithm={name}", json={"queries": queries}).json()
+        for name in ("best", "logic-v2")
+    )
+    assert ours["responses"]["q"]["results"]
+    warned = {"warnings": ["scored by acrostream, in place of logic-v2"]}
+    assert theirs["responses"]["q"] == ours["responses"]["q"] | warned
+
+
+def test_with_every_list_removed_nothing_passes_for_clear(api):
+    queries = {"q": {"schema": "Company", "properties": {"name": "Tidewell Bakery"}}}
+    until(lambda: api.get("/readyz").is_success, "the lists")
+    for name in ("ofac-sdn", "watchlist"):
+        Watchlist(api.service.store).remove(name)
+    until(lambda: api.get("/readyz").status_code == 503, "the removal")
+    assert api.post("/match/default", json={"queries": queries}).status_code == 503
+    assert api.post("/v1/screen", json=HALVEX).status_code == 503
+    assert api.get("/v1/lists").json()["lists"] == []
+
+
 def test_refusals_are_the_clients_own_errors(client, api):
     halvex = Company(name="Halvex Trading")
     for error, call in (
@@ -119,7 +143,7 @@ def test_refusals_are_the_clients_own_errors(client, api):
         (NotFoundError, lambda: client.search("Halvex")),
         (NotFoundError, lambda: client.adjacent("demo-1")),
         (NotFoundError, client.statements),
-        (BadRequestError, lambda: client.match(halvex, algorithm="logic-v2")),
+        (BadRequestError, lambda: client.match(halvex, algorithm="logic-v9")),
         (BadRequestError, lambda: client.match(halvex, config={"nm_fuzzy_cutoff_factor": 1})),
         (BadRequestError, lambda: client.match(Company(country="se"))),
         (BadRequestError, lambda: client.match(Company(name="---"))),

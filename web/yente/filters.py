@@ -9,6 +9,16 @@ from pydantic import BaseModel, BeforeValidator, Field
 from ...index.watchlist import Snapshot
 
 ALGORITHM = "acrostream"
+YENTE_ALGORITHMS = (
+    "logic-v1",
+    "logic-v2",
+    "name-based",
+    "name-matcher",
+    "name-qualified",
+    "regression-v1",
+    "regression-v2",
+)
+"""Clients have these names written into them, so each is answered by ours, with a warning."""
 EVERY_LIST = ("default", "sanctions", "all")
 _OPENSANCTIONS_NAMES = {
     "us_ofac_sdn": "ofac-sdn",
@@ -36,7 +46,9 @@ class MatchOptions(BaseModel):
     limit: int = Field(default=5, ge=0, le=500, description="Most results for each query.")
     threshold: float = Field(default=0.7, ge=0, le=1, description="`match` is true from here.")
     cutoff: float = Field(default=0.7, ge=0, le=1, description="Return results from here too.")
-    algorithm: str = Field(default="best", description=f"`best` or `{ALGORITHM}`.")
+    algorithm: str = Field(
+        default="best", description=f"`best`, `{ALGORITHM}` or one of yente's. All score alike."
+    )
     changed_since: Annotated[datetime | None, BeforeValidator(_whole_date)] = Field(
         default=None, description="Only lists that have changed since this date."
     )

@@ -14,7 +14,7 @@ from ..access import Serving, holder_of
 from ..routes.status import list_status
 from ..service import Screening
 from .entities import Directory, YenteEntity, YenteResult, qualified_id, schema_of
-from .filters import ALGORITHM, EVERY_LIST, MatchOptions, chosen_lists
+from .filters import ALGORITHM, EVERY_LIST, YENTE_ALGORITHMS, MatchOptions, chosen_lists
 from .queries import MAX_QUERIES, MatchRequest, ReadQuery, read_query
 
 router = APIRouter(tags=["yente"], dependencies=[Depends(holder_of("screen"))])
@@ -66,9 +66,10 @@ async def match(
 ) -> MatchResponse:
     """The dataset is `default` or a list's name. Nothing is kept or queued for review."""
     screener = service.loaded or await run_in_threadpool(service.screener)
+    service.check_ready()
     chosen_lists(dataset, options, screener.snapshot)
-    if options.algorithm not in ("best", ALGORITHM):
-        raise HTTPException(400, f"the algorithm must be best or {ALGORITHM}")
+    if options.algorithm not in ("best", ALGORITHM, *YENTE_ALGORITHMS):
+        raise HTTPException(400, f"the algorithm must be best, {ALGORITHM} or one of yente's")
     if body.config:
         raise HTTPException(400, f"the algorithm {ALGORITHM} has no config keys")
     if not 0 < len(body.queries) <= MAX_QUERIES:
@@ -108,13 +109,14 @@ def _respond(
         and schema_of(entity) not in options.exclude_schema
         and {directory.id_of(entity), qualified_id(entity)}.isdisjoint(options.exclude_entity_ids)
     ]
+    replaced = f"scored by {ALGORITHM}, in place of {options.algorithm}"
     return QueryResponse(
         total=Total(value=sum(result.match for result in results)),
         query=query.echo,
         results=results[: options.limit],
         event_id=event.event_id,
         decision=event.decision,
-        warnings=event.warnings,
+        warnings=event.warnings + ([replaced] if options.algorithm in YENTE_ALGORITHMS else []),
     )
 
 
