@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .output import EXIT_ROWS_REFUSED, remark, stderr
+from .output import busy
+from .refusals import Refusals
 
 if TYPE_CHECKING:
     from ..engine.expander import Expander
@@ -53,24 +54,6 @@ MinConfidenceOption = Annotated[
 ]
 
 
-class Refusals:
-    """Reports each row that cannot be read, and sets the exit status by them."""
-
-    def __init__(self) -> None:
-        self.count = 0
-
-    def __call__(self, refusal: object) -> None:
-        self.count += 1
-        remark(f"refused {refusal}")
-
-    def finish(self) -> None:
-        """End the command with status 3 if anything was refused."""
-        if self.count:
-            subject = "row or file was" if self.count == 1 else "rows or files were"
-            remark(f"{self.count} {subject} refused")
-            raise typer.Exit(EXIT_ROWS_REFUSED)
-
-
 def open_expander(
     corpora: Sequence[Path] | None,
     glossaries: Sequence[Path] | None,
@@ -81,7 +64,7 @@ def open_expander(
     """Use just the given files, or the store if there are none."""
     from ..engine.expander import Expander
 
-    with stderr.status("Preparing the expansion index"):
+    with busy("Preparing the expansion index"):
         if not (corpora or glossaries or watchlists):
             return Expander.from_store(**options)
         return Expander.from_files(

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
 
 import orjson
@@ -49,6 +50,11 @@ def highlighted(text: str, positions: Iterable[int | None]) -> Text:
 def remark(message: str) -> None:
     """Tell the user something without disturbing the results."""
     stderr.print(plain(message))
+
+
+def busy(description: str) -> AbstractContextManager[object]:
+    """Show a spinner on standard error, if that is a terminal, round work of unknown length."""
+    return stderr.status(description) if stderr.is_terminal else nullcontext()
 
 
 def progress(items: Iterable[_Item], description: str, total: int | None = None) -> Iterable[_Item]:

@@ -1,37 +1,23 @@
 """Read pair files for a command, reporting the rows that are refused."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-
-import typer
 
 from ..index.files import RefusedRow
 from ..index.pair_files import PairRow, read_pairs
 from ..schemas.errors import InputError
-from .output import EXIT_ROWS_REFUSED, remark
+from .output import remark
+from .refusals import Refusals
 
 
-class PairInput:
-    """The usable rows of some files."""
-
-    def __init__(self, *paths: Path) -> None:
-        self._paths = paths
-        self._refused = 0
-
-    def __iter__(self) -> Iterator[PairRow]:
-        for path in self._paths:
-            row = None
-            for row in read_pairs(path, remark):
-                if isinstance(row, RefusedRow):
-                    self._refused += 1
-                    remark(f"refused: {path}: {row}")
-                else:
-                    yield row
-            if row is None:
-                raise InputError(f"{path} holds no pairs")
-
-    def exit_if_rows_were_refused(self) -> None:
-        """End a command whose work is otherwise done."""
-        if self._refused:
-            remark(f"rows refused: {self._refused}")
-            raise typer.Exit(EXIT_ROWS_REFUSED)
+def usable_pairs(paths: Iterable[Path], refusals: Refusals) -> Iterator[PairRow]:
+    """Yield the rows that can be read. A file with no row at all is an error."""
+    for path in paths:
+        row = None
+        for row in read_pairs(path, remark):
+            if isinstance(row, RefusedRow):
+                refusals(f"{path}: {row}")
+            else:
+                yield row
+        if row is None:
+            raise InputError(f"{path} holds no pairs")

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from .expansion_options import Refusals
 from .output import on_terminal, progress, remark, write_json
+from .refusals import Refusals
 
 _NETWORK = ("learning_rate", "batch_size")
 _ENCODER = (*_NETWORK, "base")

@@ -10,6 +10,7 @@ import typer
 from rich.table import Table
 
 from ..output import console, highlighted, on_terminal, plain, progress, write_json
+from ..refusals import Refusals
 
 if TYPE_CHECKING:
     from ...index.pair_files import PairRow
@@ -53,7 +54,7 @@ def align(
     from ...models.alignment import Aligner
     from ...models.alignment.pairs import Pair
     from ...schemas.settings.base import CommonSettings
-    from ..pair_input import PairInput
+    from ..pair_input import usable_pairs
 
     settings = CommonSettings.load(model=model)
     aligner = Aligner(
@@ -70,9 +71,9 @@ def align(
     if pairs is None:
         _show(_aligned(aligner, [PairRow("1", Pair(short or "", long or ""), True, "")]))
         return
-    rows = PairInput(pairs)
-    _show(_aligned(aligner, progress(rows, "Aligning")))
-    rows.exit_if_rows_were_refused()
+    refusals = Refusals()
+    _show(_aligned(aligner, progress(usable_pairs([pairs], refusals), "Aligning")))
+    refusals.finish()
 
 
 def _aligned(

@@ -8,6 +8,7 @@ import typer
 from rich.table import Table
 
 from ..output import console, on_terminal, plain, progress, remark, write_json
+from ..refusals import Refusals
 
 app = typer.Typer(add_completion=False)
 
@@ -35,11 +36,11 @@ def alignment(
     from ...models.alignment.evaluation import Cases, derive_cases, tables
     from ...schemas.errors import InputError
     from ...schemas.settings.base import CommonSettings
-    from ..pair_input import PairInput
+    from ..pair_input import usable_pairs
 
-    settings, given = CommonSettings.load(), PairInput(source)
+    settings, refusals = CommonSettings.load(), Refusals()
     cases = Cases([], [], [], [])
-    for row in given:
+    for row in usable_pairs([source], refusals):
         if row.valid:
             (cases.positioned if row.pair.positions else cases.unpositioned).append(row.pair)
         else:
@@ -57,7 +58,7 @@ def alignment(
     else:
         for measured in rows:
             write_json(measured)
-    given.exit_if_rows_were_refused()
+    refusals.finish()
 
 
 def _draw(rows: list[dict[str, str | float | None]]) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ..output import progress, remark
+from ..refusals import Refusals
 from ..train_techniques import add_commands
 
 if TYPE_CHECKING:
@@ -71,12 +72,12 @@ def clsl(
     from ...models.alignment.training.labels import to_example
     from ...models.alignment.training.recipe import default_schedule, train_model
     from ...schemas.settings.base import CommonSettings
-    from ..pair_input import PairInput
+    from ..pair_input import usable_pairs
 
     device = resolve_device(CommonSettings.load().device)
     output.mkdir(parents=True, exist_ok=True)  # Fail now rather than after an hour of training.
-    given = PairInput(*sources)
-    pairs = [row.pair for row in given if row.valid][:limit]
+    refusals = Refusals()
+    pairs = [row.pair for row in usable_pairs(sources, refusals) if row.valid][:limit]
     labelled = _labelled(pairs, labels, llm_url or "", llm_model or "")
     examples = [example for example in map(to_example, labelled) if example]
     remark(f"{len(examples)} of {len(pairs)} pairs have a valid label from {labels}")
@@ -106,7 +107,7 @@ def clsl(
     )
     model.save(output)
     remark(f"saved to {output}; use it with --model or ACROSTREAM_MODEL")
-    given.exit_if_rows_were_refused()
+    refusals.finish()
 
 
 add_commands(app)
