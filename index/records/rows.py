@@ -7,6 +7,7 @@ import orjson
 from pydantic import BaseModel, ValidationError
 
 from ...schemas.errors import StoreError
+from ..store.base import refuse_newer_format
 
 _Row = TypeVar("_Row", bound=BaseModel)
 
@@ -28,11 +29,8 @@ def read_row(kind: type[_Row], stored: bytes) -> _Row:
         pass
     known = kind.model_fields["schema_version"].default
     with suppress(ValueError, LookupError, TypeError):
-        if (version := orjson.loads(stored)["schema_version"]) > known:
-            raise StoreError(
-                f"a stored {kind.__name__} has format {version}, and this release reads up to "
-                f"{known}; upgrade acrostream. The store was not changed."
-            )
+        version = orjson.loads(stored)["schema_version"]
+        refuse_newer_format(f"a stored {kind.__name__}", version, known)
     raise DamagedRowError(f"a stored {kind.__name__} is damaged")
 
 

@@ -57,10 +57,10 @@ class Store(ABC):
         self.close()
 
 
-def refuse_newer_format(version: int, place: str) -> None:
-    """Stop before touching a store that a later release wrote."""
-    if version > FORMAT_VERSION:
+def refuse_newer_format(what: str, version: int, known: int = FORMAT_VERSION) -> None:
+    """Stop before touching a store, or a value in it, that a later release wrote."""
+    if version > known:
         raise StoreError(
-            f"the store {place} has format {version}, and this release reads up to "
-            f"{FORMAT_VERSION}; upgrade acrostream. The store was not changed."
+            f"{what} has format {version}, and this release reads up to {known}; "
+            "upgrade acrostream. The store was not changed."
         )

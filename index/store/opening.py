@@ -28,5 +28,8 @@ def open_store(url: str | Path | None = None, *, namespace: str | None = None) -
         )
     if "://" in address:
         raise SettingsError("the store must be redis://…, rediss://… or the path of a SQLite file")
-    path = Path(address).expanduser() if address else user_data_path("acrostream") / "store.sqlite"
+    try:
+        path = Path(address or user_data_path("acrostream") / "store.sqlite").expanduser()
+    except RuntimeError:
+        raise SettingsError(f"cannot find the home folder in the store's path {address}") from None
     return SqliteStore(path, namespace=namespace, timeout=settings.store_timeout)

@@ -18,8 +18,11 @@ from .base import FORMAT_VERSION, Changes, Store, refuse_newer_format
 
 # KEYS: the format key, then a hash for each slot. ARGV: the format, the number of expected slots,
 # then (field, present, value) for each slot. The shebang makes a full Redis refuse the script
-# before it starts rather than half-way.
+# before it starts rather than half-way. It returns 1 if it wrote, 0 for a conflict, or the store's
+# format if that is newer: a later release may migrate the store while this process runs.
 _WRITE = """#!lua
+local format = tonumber(redis.call('GET', KEYS[1]))
+if format and format > tonumber(ARGV[1]) then return format end
 local checks = tonumber(ARGV[2])
 for i = 1, #KEYS - 1 do
     local field, value = ARGV[3 * i], ARGV[3 * i + 1] == '1' and ARGV[3 * i + 2]
@@ -85,11 +88,14 @@ class RedisStore(Store):
         self._write = self._client.register_script(_WRITE)
         self._format_checked = False
 
+    def _refuse_newer(self, version: int) -> None:
+        refuse_newer_format(f"the store {self._place}", version)
+
     @contextmanager
     def _guarded(self) -> Generator[None]:
         try:
             if not self._format_checked:
-                refuse_newer_format(int(self._client.get(self._format_key) or 0), self._place)
+                self._refuse_newer(int(self._client.get(self._format_key) or 0))
                 self._format_checked = True
             yield
         except _REFUSALS:
@@ -113,7 +119,9 @@ class RedisStore(Store):
             hashes.append(self._prefix + table)
             arguments += [key, int(value is not None), value or b""]
         with self._guarded():
-            return bool(self._write(keys=hashes, args=arguments))
+            answer: int = self._write(keys=hashes, args=arguments)
+        self._refuse_newer(answer)
+        return bool(answer)
 
     def items(self, table: str) -> Iterator[tuple[str, bytes]]:
         seen: set[bytes] = set()  # HSCAN may repeat a key.

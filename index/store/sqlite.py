@@ -44,7 +44,7 @@ class SqliteStore(Store):
         ).fetchone()
         if application != _APPLICATION_ID and objects:
             raise StoreError(f"{self._path} is another program's database, not an acrostream store")
-        refuse_newer_format(version, str(self._path))
+        refuse_newer_format(f"the store {self._path}", version)
         self._db.execute("PRAGMA secure_delete = ON")
         if not objects:
             self._db.executescript(
@@ -79,6 +79,9 @@ class SqliteStore(Store):
     def write(self, changes: Changes, *, expected: Changes | None = None) -> bool:
         with self._guarded(), self._db:
             self._db.execute("BEGIN IMMEDIATE")
+            # A later release may have migrated the file since it was opened.
+            (version,) = self._db.execute("PRAGMA user_version").fetchone()
+            refuse_newer_format(f"the store {self._path}", version)
             if any(self._value(*slot) != value for slot, value in (expected or {}).items()):
                 return False
             for slot, value in changes.items():

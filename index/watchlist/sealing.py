@@ -3,6 +3,7 @@
 import hashlib
 
 from ...schemas.errors import StoreError
+from ..store.base import refuse_newer_format
 
 FORMAT_VERSION = 1
 _HEADER_BYTES = 1 + hashlib.sha256().digest_size
@@ -23,9 +24,5 @@ def unseal(stored: bytes, what: str) -> bytes:
     version, checksum, payload = stored[:1], stored[1:_HEADER_BYTES], stored[_HEADER_BYTES:]
     if hashlib.sha256(version + payload).digest() != checksum:
         raise CorruptError(f"{what} is corrupt: its checksum does not match")
-    if version[0] > FORMAT_VERSION:
-        raise StoreError(
-            f"{what} has format {version[0]}, and this release reads up to {FORMAT_VERSION}; "
-            "upgrade acrostream. The store was not changed."
-        )
+    refuse_newer_format(what, version[0], FORMAT_VERSION)
     return payload

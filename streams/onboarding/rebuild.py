@@ -30,6 +30,7 @@ class _Entry(NamedTuple):
 
 def rebuild(store: Store, reader: Reader, progress: Progress) -> Rebuilt:
     """Merge the journals into the store. What only the store holds is put in the outbox."""
+    store.count(CUSTOMERS)  # A store that refuses us says so before the journals are read.
     unreadable: list[str] = []
     erased_at: dict[str, str] = {}
     journals = journal_topics(Topics.load())

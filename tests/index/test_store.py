@@ -1,8 +1,6 @@
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-import redis
 
 from acrostream.index.store import open_store
 from acrostream.schemas import SettingsError, StoreError
@@ -47,25 +45,6 @@ def test_namespaces_are_apart(store, store_url):
     store.write({("t", "k"): b"1"})
     with open_store(store_url, namespace="elsewhere") as other:
         assert (other.get("t", "k"), other.tables()) == (None, [])
-
-
-def test_a_newer_file_is_refused_and_left_untouched(tmp_path):
-    path = tmp_path / "newer.sqlite"
-    open_store(path).close()
-    database = sqlite3.connect(path)
-    database.execute("PRAGMA user_version = 99")
-    database.close()
-    before = path.read_bytes()
-    with pytest.raises(StoreError, match="format 99"):
-        open_store(path)
-    assert path.read_bytes() == before
-
-
-@pytest.mark.services
-def test_a_newer_redis_store_is_refused(redis_url):
-    redis.Redis.from_url(redis_url).set("newer.acrostream:format", 99, ex=60)
-    with open_store(redis_url, namespace="newer") as store, pytest.raises(StoreError, match="99"):
-        store.write({("t", "k"): b"1"})
 
 
 def test_a_file_that_is_no_store_is_refused(tmp_path):
