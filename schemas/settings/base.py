@@ -15,7 +15,11 @@ class EnvSettings(BaseSettings):
     """A group of settings; field `x` is the variable ACROSTREAM_X."""
 
     model_config = SettingsConfigDict(
-        env_prefix=PREFIX, env_ignore_empty=True, hide_input_in_errors=True, frozen=True
+        env_prefix=PREFIX,
+        env_ignore_empty=True,
+        hide_input_in_errors=True,
+        allow_inf_nan=False,
+        frozen=True,
     )
 
     @classmethod

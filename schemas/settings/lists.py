@@ -1,11 +1,22 @@
 """How files are read, and how watchlists are fetched and kept."""
 
 import codecs
+import json
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import Field, SecretStr, field_validator
+from pydantic import BeforeValidator, Field, SecretStr, field_validator
+from pydantic_settings import NoDecode
 
 from .base import EnvSettings
+
+
+def _from_json(value: object) -> object:
+    """Left to pydantic-settings, a slip would end in a traceback."""
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except ValueError:
+        raise ValueError('is not JSON; write it as {"name": "https://…"}') from None
 
 
 class FileSettings(EnvSettings):
@@ -41,7 +52,7 @@ class ListSettings(EnvSettings):
     list_history: int = Field(
         default=10, ge=1, le=100, description="Earlier watchlist versions kept for rollback."
     )
-    list_urls: dict[str, SecretStr] = Field(
+    list_urls: Annotated[dict[str, SecretStr], NoDecode, BeforeValidator(_from_json)] = Field(
         default_factory=dict[str, SecretStr],
         description="JSON object of list names and addresses, for mirrors and further lists.",
     )
