@@ -1,17 +1,36 @@
-"""What release 0.1.0 wrote from the bundled samples. Never regenerate it: migrate instead."""
+"""What release 0.1.0 wrote from invented samples. Never regenerate it: migrate instead.
+
+`with-kafka/` is a store in mid-work, with a full outbox and a rescreen due, and every topic.
+"""
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+import redis
 from jsonschema import validate
 
-from acrostream.schemas import DeadLetter, ExpansionEvent, MatchEvent
+from acrostream.engine.onboarding.announcing import announce_list_changes
+from acrostream.index.records import Outbox
+from acrostream.index.restoring import restore
+from acrostream.index.senses import SenseIndex
+from acrostream.index.store import open_store
+from acrostream.index.watchlist import Watchlist
+from acrostream.schemas.inputs import Input
+from deploy.generate.contracts import CHANNELS
 from support.command import run
 from support.data import REPOSITORY
 
 KEPT = Path(__file__).parent / "format-1"
+BUSY = KEPT / "with-kafka"
+JOURNALS = {
+    "decisions": "review-decisions",
+    "customers": "kept-customers",
+    "alerts": "review-alerts",
+}
 
 
 def rows(*arguments, given=None):
@@ -38,14 +57,72 @@ def assert_whole():
     assert rows("watchlist", "status")[0]["entities"] == 12
 
 
-def test_the_store_opens_whole(tmp_path, monkeypatch):
-    monkeypatch.setenv("ACROSTREAM_STORE", str(shutil.copy(KEPT / "store.sqlite", tmp_path)))
+@pytest.fixture
+def install(store_url, tmp_path, monkeypatch, namespace):
+    """Make a kept SQLite file the store; or its rows, under the keys that Redis has in format 1."""
+
+    def copy(file):
+        copied = shutil.copyfile(file, tmp_path / "store.sqlite")
+        if not store_url.startswith("redis://"):
+            monkeypatch.delenv("ACROSTREAM_NAMESPACE")
+            return
+        with closing(sqlite3.connect(copied)) as kept, redis.Redis.from_url(store_url) as client:
+            client.set(f"{namespace}.acrostream:format", 1)
+            for table, key, value in kept.execute("SELECT name, key, value FROM slots"):
+                client.hset(f"{namespace}.acrostream:table:{table}", key, value)
+
+    return copy
+
+
+def test_the_store_opens_whole(install):
+    install(KEPT / "store.sqlite")
     assert_whole()
 
 
 def test_the_backup_imports_whole(store_url):
     rows("store", "import", KEPT / "backup.jsonl.gz")
     assert_whole()
+
+
+def assert_records_whole():
+    assert sorted(row["record"]["id"] for row in rows("customers", "list")) == [
+        "c-1",
+        "c-2",
+        "c-3",
+        "c-4",
+    ]
+    assert [row["final"] for row in rows("reviews", "export")] == [True, False]
+    waiting = [(row["customer"]["id"], bool(row["proposal"])) for row in rows("reviews", "list")]
+    assert sorted(waiting) == [("c-2", False), ("c-3", False), ("c-4", False), ("c-4", True)]
+
+
+def test_a_store_in_mid_work_carries_on(install):
+    install(BUSY / "store.sqlite")
+    assert_records_whole()
+    with open_store() as store:
+        events, records = [], {}
+        announce_list_changes(store)
+        Outbox(store).send(events.extend, records.update)
+        assert [event.kind for event in events] == ["watchlist", "match", "watchlist"]
+        assert (len(records), records["customers", "c-5"]) == (12, None)
+        assert store.count("customers-due") == 4
+        rows("customers", "rescreen")
+        assert store.count("customers-due") == 0
+
+        pointer = Watchlist(store).pointer()
+        assert pointer.failures["mirror"].count == 1
+        assert pointer.list_named("mirror").validators
+        senses = SenseIndex(store)
+        assert senses.words() == {"ppb"}
+        assert len(senses.entry("CRC").senses) == 2
+        assert senses.entry("CRC").removed
+        assert senses.examples.vectors("invented", ["66f8edaca361cd90de1c6a09ba24ac23"]) != [None]
+
+
+def test_the_journals_rebuild_a_store(store):
+    for table, topic in JOURNALS.items():
+        restore(store, table, (BUSY / f"{topic}.jsonl").read_bytes().splitlines())
+    assert_records_whole()
 
 
 def covers(new, old):
@@ -56,18 +133,14 @@ def covers(new, old):
     return new == old
 
 
-@pytest.mark.parametrize(
-    ("topic", "model"),
-    [
-        ("match-events", MatchEvent),
-        ("expansion-events", ExpansionEvent),
-        ("dead-letters", DeadLetter),
-    ],
-)
-def test_events_are_still_valid_and_lose_no_field(topic, model):
-    schema = json.loads((REPOSITORY / f"schemas/messages/{topic}.json").read_text("utf-8"))
-    lines = (KEPT / f"{topic}.jsonl").read_text("utf-8").splitlines()
+@pytest.mark.parametrize("channel", CHANNELS, ids=[channel.topic for channel in CHANNELS])
+def test_messages_are_still_valid_and_lose_no_field(channel):
+    schema = json.loads((REPOSITORY / f"schemas/messages/{channel.topic}.json").read_text("utf-8"))
+    files = KEPT.rglob(f"{channel.topic}.jsonl")
+    lines = [line for file in files for line in file.read_bytes().splitlines()]
     assert lines
     for line in lines:
         validate(json.loads(line), schema)
-        assert covers(model.model_validate_json(line).model_dump(mode="json"), json.loads(line))
+        read = channel.model.model_validate_json(line).model_dump(mode="json")
+        # An input may write one value where the model keeps a list.
+        assert issubclass(channel.model, Input) or covers(read, json.loads(line))
