@@ -1,16 +1,36 @@
 """Score expansion events against labelled documents, by the AcX paper's measures."""
 
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, NamedTuple
 
 from ...index.corpora import Material
 from ...index.corpora.material import Pair
-from ...models.expansion.spellings import same_long
 from ...schemas.errors import InputError
 from ...schemas.expansions import Expansion, ExpansionEvent
+from .matching import Distinct, Item, Matching, same_item, same_short
+from .statistics import Share, kappa, shuffling_test
 
-_Named = Pair | Expansion
-_Scores = dict[str, float | int]
+Scores = dict[str, float | int | None]
+
 _CONFIDENCE_BINS = 10
+_NO_ANSWER = -1
+
+
+class Result(NamedTuple):
+    """One technique on one benchmark."""
+
+    scores: Scores
+    shares: list[Share]
+    """Each document's part in the main score: accuracy for `undefined`, and otherwise F1."""
+
+    def against(self, baseline: "Result", seed: int) -> Scores:
+        """Return the gain in the main score over another technique, and its significance."""
+        return {
+            "difference": round(_main_score(self.shares) - _main_score(baseline.shares), 4),
+            "p_value": round(shuffling_test(self.shares, baseline.shares, seed), 4),
+        }
 
 
 def suited_benchmarks(labelled: Sequence[Material]) -> list[str]:
@@ -29,7 +49,7 @@ def suited_benchmarks(labelled: Sequence[Material]) -> list[str]:
 
 def score(
     benchmark: str, labelled: Sequence[Material], events: Sequence[ExpansionEvent], threshold: float
-) -> _Scores:
+) -> Result:
     """Score events made with no threshold. `undefined` applies none, as in the paper."""
     gold = [item.pairs or [] for item in labelled]
     answers = [[found for found in event.expansions if found.long] for event in events]
@@ -39,62 +59,108 @@ def score(
     if benchmark == "definitions":
         gold = [[pair for pair in pairs if pair.in_text is not False] for pairs in gold]
         answers = [[found for found in own if found.source == "text"] for own in answers]
-    return _pair_scores(gold, answers)
+    return _extraction(list(map(_items, gold)), list(map(_items, answers)))
 
 
-def _same_short(first: _Named, second: _Named) -> bool:
-    return first.short in (second.short, second.short + "s") or first.short + "s" == second.short
-
-
-def _same_pair(first: _Named, second: _Named) -> bool:
-    return _same_short(first, second) and same_long(first.long or "", second.long or "")
-
-
-def _distinct(pairs: Iterable[_Named]) -> list[_Named]:
-    kept: list[_Named] = []
-    for pair in pairs:
-        if not any(_same_pair(pair, other) for other in kept):
-            kept.append(pair)
-    return kept
+def _items(pairs: Sequence[Pair | Expansion]) -> list[Item]:
+    return [Item(pair.short, pair.long or "") for pair in pairs]
 
 
 def _ratio(part: float, whole: float) -> float:
     return round(part / whole, 4) if whole else 0.0
 
 
-def _pair_scores(gold: Sequence[Sequence[Pair]], answers: Sequence[Sequence[Expansion]]) -> _Scores:
-    wanted = given = correct = 0
-    for pairs, found in zip(gold, answers, strict=True):
-        unmatched, offered = _distinct(pairs), _distinct(found)
-        wanted, given = wanted + len(unmatched), given + len(offered)
-        for answer in offered:
-            if match := next((pair for pair in unmatched if _same_pair(pair, answer)), None):
-                unmatched.remove(match)
-                correct += 1
-    return {
+def _main_score(shares: Sequence[Share]) -> float:
+    return sum(part for part, _ in shares) / max(1, sum(whole for _, whole in shares))
+
+
+def _extraction(gold: list[list[Item]], answers: list[list[Item]]) -> Result:
+    """Score pairs and acronyms alone, each by document and as one glossary."""
+
+    def alone(documents: list[list[Item]]) -> list[list[Item]]:
+        return [[Item(item.short) for item in items] for items in documents]
+
+    pairs = list(map(Matching.of, gold, answers))
+    acronyms = list(map(Matching.of, alone(gold), alone(answers)))
+    glossary = Matching.of(chain(*gold), chain(*answers))
+    glossary_acronyms = Matching.of(chain(*alone(gold)), chain(*alone(answers)))
+    scores = {
         "documents": len(gold),
-        "pairs": wanted,
-        "precision": _ratio(correct, given),
-        "recall": _ratio(correct, wanted),
-        "f1": _ratio(2 * correct, given + wanted),
+        "pairs": sum(len(matching.wanted) for matching in pairs),
+        **_rates("", pairs),
+        "kappa": _kappa(pairs),
+        **_rates("acronym_", acronyms),
+        "acronym_kappa": _kappa(acronyms),
+        **_rates("glossary_", [glossary]),
+        **_rates("glossary_acronym_", [glossary_acronyms]),
+    }
+    return Result(scores, [(2 * len(m.right), sum(map(len, m))) for m in pairs])
+
+
+def _rates(prefix: str, matchings: Sequence[Matching]) -> Scores:
+    wanted, right, wrong = (sum(map(len, column)) for column in zip(*matchings, strict=True))
+    return {
+        f"{prefix}precision": _ratio(right, right + wrong),
+        f"{prefix}recall": _ratio(right, wanted),
+        f"{prefix}f1": _ratio(2 * right, wanted + right + wrong),
     }
 
 
-def _accuracy(gold: Sequence[Sequence[Pair]], answers: Sequence[Sequence[Expansion]]) -> _Scores:
+def _kappa(matchings: Sequence[Matching]) -> float | None:
+    number = Distinct().number
+    value = kappa(
+        [frozenset(map(number, matching.wanted)) for matching in matchings],
+        [frozenset(map(number, matching.right + matching.wrong)) for matching in matchings],
+    )
+    return None if value is None else round(value, 4)
+
+
+def _accuracy(gold: Sequence[Sequence[Pair]], answers: Sequence[Sequence[Expansion]]) -> Result:
     """Judge only the labelled acronyms, since these sets leave the others out."""
-    wanted = answered = correct = 0
+    labels = [Distinct(_items(pairs)).items for pairs in gold]
+    senses = Distinct(chain(*labels))
+    wanted, given, shares = list[int](), list[int](), list[Share]()
     gaps = [0.0] * (_CONFIDENCE_BINS + 1)
-    for pairs, found in zip(gold, answers, strict=True):
-        for pair in _distinct(pairs):
-            wanted += 1
-            if answer := next((given for given in found if _same_short(pair, given)), None):
-                right = _same_pair(pair, answer)
-                answered, correct = answered + 1, correct + right
-                gaps[int(answer.confidence * _CONFIDENCE_BINS)] += answer.confidence - right
-    return {
+    for items, found in zip(labels, answers, strict=True):
+        correct = 0
+        for item in items:
+            wanted.append(senses.number(item))
+            answer = next((own for own in found if same_short(item.short, own.short)), None)
+            if answer is None:
+                given.append(_NO_ANSWER)
+                continue
+            [offered] = _items([answer])
+            right = same_item(item, offered)
+            correct += right
+            gaps[int(answer.confidence * _CONFIDENCE_BINS)] += answer.confidence - right
+            # A wrong answer may still equal another spelling of the sense, and earns nothing so.
+            others = [number for number in senses.matches(offered) if number != wanted[-1]]
+            given.append(wanted[-1] if right else [*others, len(senses.items)][0])
+        shares.append((correct, len(items)))
+    answered = len(given) - given.count(_NO_ANSWER)
+    scores = {
         "documents": len(gold),
-        "pairs": wanted,
-        "accuracy": _ratio(correct, wanted),
-        "answered": _ratio(answered, wanted),
+        "pairs": len(wanted),
+        "accuracy": round(_main_score(shares), 4),
+        "answered": _ratio(answered, len(wanted)),
         "calibration_error": _ratio(sum(map(abs, gaps)), answered),
+        **_macro_averages(wanted, given),
     }
+    return Result(scores, shares)
+
+
+def _macro_averages(wanted: list[int], given: list[int]) -> Scores:
+    """Average over the labelled senses, so that a rare one weighs as much as a common one."""
+    import sklearn.metrics
+
+    names = ("macro_precision", "macro_recall", "macro_f1")
+    if not wanted:
+        return dict.fromkeys(names, 0.0)
+    metrics: Any = sklearn.metrics
+    with warnings.catch_warnings():
+        # It suspects a regression task when most senses occur once.
+        warnings.simplefilter("ignore", UserWarning)
+        averages = metrics.precision_recall_fscore_support(
+            wanted, given, labels=sorted(set(wanted)), average="macro", zero_division=0
+        )
+    return {name: round(float(value), 4) for name, value in zip(names, averages, strict=False)}
