@@ -17,10 +17,10 @@ from .records.transaction import JOURNAL_STATE, UNJOURNALLED
 from .restoring import DERIVED_TABLES, ROW_KINDS, restore
 from .store import Slot, Store
 from .store.base import FORMAT_VERSION
+from .watchlist.watchlist import POINTER
 
 _BACKUP_FORMAT = 1
 _IMPORTING: Slot = ("import", "unfinished")
-_POINTER: Slot = ("watchlist", "pointer")
 _LEFT_OUT = DERIVED_TABLES | {LEASES, _IMPORTING[0]}
 _BYTES_PER_WRITE = 4_000_000
 _ROWS_PER_WRITE = 1000
@@ -76,7 +76,7 @@ def import_store(
         raise InputError(
             "the store is not empty; use --replace to delete what it holds and import in its place"
         )
-    store.write({_IMPORTING: b"1", _POINTER: None})
+    store.write({_IMPORTING: b"1", POINTER: None})
     for table in set(store.tables()) - {LEASES, _IMPORTING[0]}:
         for keys in pages(key for key, _ in store.items(table)):
             store.write({(table, key): None for key in keys})
@@ -85,7 +85,7 @@ def import_store(
     for table, rows in groupby(watch(_read(backup), counts.total()), key=lambda row: row.table):
         if table in JOURNALLED:
             restore(store, table, (row.value for row in rows))
-        elif table == _POINTER[0]:
+        elif table == POINTER[0]:
             last |= {(table, row.key): row.value for row in rows}
         else:
             _write(store, rows)

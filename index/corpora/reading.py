@@ -13,6 +13,7 @@ from ...schemas.errors import InputError
 from ...schemas.inputs import Document
 from ..files import Notify, RefusedRow, Row
 from ..files.json_rows import holds_json, json_rows
+from ..files.rows import stay_silent
 from ..files.source import MAX_COMPRESSION_RATIO, RATIO_FREE_BYTES, Source, open_source
 from ..files.tables import has_header, table_rows
 from . import glossaries, wikipedia
@@ -180,4 +181,4 @@ def _opened(path: str, notify: Notify | None) -> Generator[Source]:
                         raise source.error(f"its content is over the limit of {cap} bytes")
             except (OSError, EOFError):
                 raise source.error("the bzip2 data is truncated or damaged") from None
-            yield Source(plain, source.name, notify or (lambda _: None))
+            yield Source(plain, source.name, notify or stay_silent)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ...models.text.countries import country_code
 from ...models.text.dates import read_dates
@@ -198,14 +198,8 @@ def split_dates(cell: str) -> list[str]:
 
 def party_type(text: str) -> PartyType | None:
     """Read `Individual`, `company`, `Ship` and the like."""
-    known: dict[str, PartyType] = {
-        "person": "person",
-        "organization": "organization",
-        "vessel": "vessel",
-        "aircraft": "aircraft",
-    }
     meaning = _meanings("types").get(column_key(text))
-    return known[meaning.field] if meaning else None
+    return cast(PartyType, meaning.field) if meaning else None
 
 
 def yes_or_no(text: str) -> bool | None:

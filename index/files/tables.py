@@ -21,18 +21,6 @@ _HEADER_SEARCH_ROWS = 30
 _MAX_HEADING_CHARS = 200
 
 
-def read_table(
-    path: str | Path, *, header_score: HeaderScore | None = None, notify: Notify | None = None
-) -> Iterator[Row | RefusedRow]:
-    """Yield the rows of a CSV, TSV or Excel file, keyed by `column_key` of each heading.
-
-    Without `header_score`, the header is the first line with more than one cell.
-    A repeated heading gets `#2`, `#3` after its key, and an empty one is `#` and its number.
-    """
-    with open_source(path, notify) as source:
-        yield from table_rows(source, header_score)
-
-
 def read_rows(
     path: str | Path, *, header_score: HeaderScore | None = None, notify: Notify | None = None
 ) -> Iterator[Row | RefusedRow]:
@@ -48,7 +36,12 @@ def table_rows(
     needs: str = "names the expected columns",
     whole_rows: bool = False,
 ) -> Iterator[Row | RefusedRow]:
-    """Yield the rows of every sheet that has a header. `whole_rows` refuses short ones."""
+    """Yield the rows of every sheet that has a header. `whole_rows` refuses short ones.
+
+    Values are keyed by `column_key` of each heading. A repeated heading gets `#2`, `#3` after its
+    key, and an empty one is `#` and its number. Without `header_score`, the header is the first
+    line with more than one cell.
+    """
     score = header_score or _has_several_cells
     found, headless = False, list[str | None]()
     for sheet, rows in _sheets(source, score):

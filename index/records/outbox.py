@@ -4,11 +4,11 @@ A change and its place in the outbox are one write. So a process that has no bro
 before reaching it, leaves the telling to the next one that has.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Literal, NamedTuple, TypeVar, cast
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, NamedTuple, cast
 
 from ..store import Changes, Slot, Store
+from .paging import pages
 from .transaction import (
     JOURNAL_STATE,
     JOURNALLED,
@@ -23,7 +23,6 @@ EventKind = Literal["match", "watchlist"]
 
 _EVENTS = "unsent-events"
 _FILLING, _FILLED = b"1:filling", b"1:filled"
-_Item = TypeVar("_Item")
 
 
 class OutgoingEvent(NamedTuple):
@@ -39,13 +38,6 @@ class OutgoingEvent(NamedTuple):
         """Put it in the outbox, under a key that sorts oldest first."""
         place = f"{self.activation:020}:{self.kind}:{self.event_id}:{self.key}"
         transaction.put(_EVENTS, place, self.value)
-
-
-def pages(items: Iterable[_Item], size: int = 500) -> Iterator[list[_Item]]:
-    """Yield the items in lists of at most this size."""
-    remaining = iter(items)
-    while page := list(islice(remaining, size)):
-        yield page
 
 
 class Outbox:

@@ -20,7 +20,7 @@ from .snapshot import PackedList, Snapshot, list_text, pack_lists, unpack_list
 Prepare = Callable[[Snapshot], object]
 """Called with a version before it goes live, to fill its cache. If it raises, nothing changes."""
 
-_POINTER: Slot = ("watchlist", "pointer")
+POINTER: Slot = ("watchlist", "pointer")
 _LISTS = "watchlist-lists"
 _ATTEMPTS = 100
 
@@ -33,7 +33,7 @@ class Watchlist:
 
     def latest(self) -> Pointer:
         """Read the pointer, lists or none. Its activation is 0 in a new or a flushed store."""
-        return _decoded(self._store.get(*_POINTER))
+        return _decoded(self._store.get(*POINTER))
 
     def pointer(self) -> Pointer | None:
         """Say what is live, in one small read; None if no list is."""
@@ -153,7 +153,7 @@ class Watchlist:
         entries = {(_LISTS, digest): one.stored() for digest, one in fresh.items()}
         prepared: set[str] = set()
         for _ in range(_ATTEMPTS):
-            stored = self._store.get(*_POINTER)
+            stored = self._store.get(*POINTER)
             try:
                 before = _decoded(stored)
                 kept = before.digests()
@@ -170,9 +170,9 @@ class Watchlist:
                 **self._expired(before, after),
                 **{(_LISTS, digest): None for digest in kept - after.digests()},
                 **entries,
-                _POINTER: seal(after.model_dump_json().encode()),
+                POINTER: seal(after.model_dump_json().encode()),
             }
-            if self._store.write(writes, expected={_POINTER: stored}):
+            if self._store.write(writes, expected={POINTER: stored}):
                 return after
         raise StoreUnavailableError("other loaders keep changing the watchlist; try again")
 

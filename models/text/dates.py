@@ -134,10 +134,10 @@ def _numeric(numbers: list[str], order: DateOrder | None) -> list[str | None]:
         case [digits] if len(digits) == 8:
             year_first = _canonical(digits[:4], int(digits[4:6]), int(digits[6:]))
             return [year_first, *_numeric([digits[:2], digits[2:4], digits[4:]], order)]
-        case [year, month] | [month, year] if len(year) == 4:
+        case [year, month] if len(year) == 4:
             return [_canonical(year, int(month))]
-        case [first, second] if len(first) == 4 or len(second) == 4:
-            return [_canonical(second, int(first))]
+        case [month, year] if len(year) == 4:
+            return [_canonical(year, int(month))]
         case [year, month, day] if len(year) == 4:
             return [_canonical(year, int(month), int(day))]
         case [first, second, year]:
