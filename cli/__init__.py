@@ -1,1 +1,1 @@
-"""The acrostream command."""
+"""The acrostream command. Private: it may change in any release."""

@@ -1,1 +1,1 @@
-"""What is stored, and the readers that fill it."""
+"""What is stored, and the readers that fill it. Private: it may change in any release."""

@@ -1,1 +1,1 @@
-"""Pure computation: no store and no broker."""
+"""Pure computation: no store and no broker. Only `alignment` and `expansion` have public names."""

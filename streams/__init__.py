@@ -1,1 +1,1 @@
-"""Faust apps and agents, delivery and metrics."""
+"""Faust apps and agents, delivery and metrics. Private: it may change in any release."""

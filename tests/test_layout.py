@@ -1,7 +1,9 @@
-"""Imports run one way, and the command starts without its heavy libraries."""
+"""Imports run one way, the public API is as documented, and `--help` stays light."""
 
 import ast
 import importlib.util
+import inspect
+import re
 import subprocess
 import sys
 
@@ -55,6 +57,32 @@ def test_installed_code_needs_nothing_that_is_left_behind(folder):
 def test_models_know_no_store_or_network():
     outside = {"redis", "sqlite3", "aiokafka", "faust", "httpx", "aiohttp", "socket"}
     assert [row for row in imports_of("models") if row[0].split(".")[0] in outside] == []
+
+
+def documented_names():
+    """Read the table of public names, with which the page opens."""
+    page = (REPOSITORY / "docs/python-api.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(acrostream[.\w]+)` \|(.*)", page, re.MULTILINE)
+    return {package: sorted(re.findall(r"`(\w+)`", names)) for package, names in rows}
+
+
+def test_the_names_that_are_declared_public_are_those_of_the_manual():
+    declaring = [
+        ".".join(["acrostream", *path.relative_to(REPOSITORY).with_suffix("").parts])
+        for folder in MAY_IMPORT
+        for path in (REPOSITORY / folder).rglob("*.py")
+        if re.search(r"^__all__\b", path.read_text(encoding="utf-8"), re.MULTILINE)
+    ]
+    modules = [importlib.import_module(name.removesuffix(".__init__")) for name in declaring]
+    assert {module.__name__: sorted(module.__all__) for module in modules} == documented_names()
+
+
+@pytest.mark.parametrize("package", documented_names())
+def test_each_public_name_has_a_docstring(package):
+    module = importlib.import_module(package)
+    # From the source, since a dataclass or a named tuple makes up a docstring of its own.
+    definitions = [ast.parse(inspect.getsource(getattr(module, n))).body[0] for n in module.__all__]
+    assert [one.name for one in definitions if not ast.get_docstring(one)] == []
 
 
 def test_help_loads_no_heavy_library():

@@ -1,1 +1,1 @@
-"""The HTTP API and the review page."""
+"""The HTTP API and the review page. Private: it may change in any release."""

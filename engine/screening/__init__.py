@@ -1,5 +1,3 @@
 """The parts of `Screener`: a list made ready to search, and keeping it current."""
 
-from .prepared import precompute
-
-__all__ = ["precompute"]
+from .prepared import precompute as precompute

@@ -1,6 +1,4 @@
 """Customer records from CSV, TSV, Excel, JSON and JSON Lines files."""
 
-from ..files import RefusedRow
-from .reader import read_customers
-
-__all__ = ["RefusedRow", "read_customers"]
+from ..files import RefusedRow as RefusedRow
+from .reader import read_customers as read_customers

@@ -1,17 +1,10 @@
 """Monitored customers, and which of them are due to be screened again."""
 
-from .erasure import erase
-from .kept import KeptCustomers, keep, mark_due, read_kept
-from .summaries import Summary, entry_hash
-from .target import Target
-
-__all__ = [
-    "KeptCustomers",
-    "Summary",
-    "Target",
-    "entry_hash",
-    "erase",
-    "keep",
-    "mark_due",
-    "read_kept",
-]
+from .erasure import erase as erase
+from .kept import KeptCustomers as KeptCustomers
+from .kept import keep as keep
+from .kept import mark_due as mark_due
+from .kept import read_kept as read_kept
+from .summaries import Summary as Summary
+from .summaries import entry_hash as entry_hash
+from .target import Target as Target

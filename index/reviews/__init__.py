@@ -1,6 +1,6 @@
 """The review queue and the decision log."""
 
-from .decisions import ConflictError, DecisionLog, UnknownAlertError
-from .queue import ReviewQueue
-
-__all__ = ["ConflictError", "DecisionLog", "ReviewQueue", "UnknownAlertError"]
+from .decisions import ConflictError as ConflictError
+from .decisions import DecisionLog as DecisionLog
+from .decisions import UnknownAlertError as UnknownAlertError
+from .queue import ReviewQueue as ReviewQueue

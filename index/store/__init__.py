@@ -1,6 +1,6 @@
 """The store under the watchlist, the senses and the review records."""
 
-from .base import Changes, Slot, Store
-from .opening import open_store
-
-__all__ = ["Changes", "Slot", "Store", "open_store"]
+from .base import Changes as Changes
+from .base import Slot as Slot
+from .base import Store as Store
+from .opening import open_store as open_store

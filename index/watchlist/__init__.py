@@ -1,7 +1,8 @@
 """Immutable versions of the lists, and the pointer to the live one."""
 
-from .pointer import ListInfo, Pointer, Release, UpdateFailures
-from .snapshot import Snapshot
-from .watchlist import Watchlist
-
-__all__ = ["ListInfo", "Pointer", "Release", "Snapshot", "UpdateFailures", "Watchlist"]
+from .pointer import ListInfo as ListInfo
+from .pointer import Pointer as Pointer
+from .pointer import Release as Release
+from .pointer import UpdateFailures as UpdateFailures
+from .snapshot import Snapshot as Snapshot
+from .watchlist import Watchlist as Watchlist

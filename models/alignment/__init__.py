@@ -1,17 +1,8 @@
 """Character alignment of short forms with long forms: PDA, CLSL and their decoders."""
 
 from .aligner import Aligner
-from .model import chance_log_probability
-from .options import METHODS
+from .options import METHODS as METHODS
 from .pairs import Alignment
-from .pda import pda_positions
-from .scored_forms import ScoredForms
+from .scored_forms import ScoredForms as ScoredForms
 
-__all__ = [
-    "METHODS",
-    "Aligner",
-    "Alignment",
-    "ScoredForms",
-    "chance_log_probability",
-    "pda_positions",
-]
+__all__ = ["Aligner", "Alignment"]

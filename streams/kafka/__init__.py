@@ -1,18 +1,10 @@
 """Talking to Kafka with the project's settings: topics, writing and reading."""
 
-from .connection import BrokerError
-from .message import Message, Record
-from .publisher import BlockingPublisher, Publisher
-from .reader import Reader
-from .topics import Topics, create_topics
-
-__all__ = [
-    "BlockingPublisher",
-    "BrokerError",
-    "Message",
-    "Publisher",
-    "Reader",
-    "Record",
-    "Topics",
-    "create_topics",
-]
+from .connection import BrokerError as BrokerError
+from .message import Message as Message
+from .message import Record as Record
+from .publisher import BlockingPublisher as BlockingPublisher
+from .publisher import Publisher as Publisher
+from .reader import Reader as Reader
+from .topics import Topics as Topics
+from .topics import create_topics as create_topics

@@ -9,8 +9,6 @@ from ...schemas.errors import SettingsError, StoreUnavailableError
 from ...schemas.settings.store import StoreSettings
 from ..delivery.role import Role
 
-__all__ = ["load_roles"]
-
 
 def load_roles(names: Iterable[str]) -> list[Role[Any, Any]]:
     """Make the roles from the settings. Their engines load later, in the worker's threads."""

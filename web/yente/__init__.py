@@ -1,5 +1,3 @@
 """yente's matching API, for clients that were written against it."""
 
-from .routes import router
-
-__all__ = ["router"]
+from .routes import router as router

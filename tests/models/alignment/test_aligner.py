@@ -1,7 +1,8 @@
 import pytest
 import torch
 
-from acrostream.models.alignment import METHODS, Aligner, ScoredForms, chance_log_probability
+from acrostream.models.alignment import METHODS, Aligner, ScoredForms
+from acrostream.models.alignment.model import chance_log_probability
 from acrostream.schemas import InputError, ModelError, SettingsError
 
 MISO = ("MISO", "Midcontinent Independent System Operator")

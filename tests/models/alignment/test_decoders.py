@@ -9,13 +9,14 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from acrostream.models.alignment import ScoredForms, pda_positions
+from acrostream.models.alignment import ScoredForms
 from acrostream.models.alignment.beam import beam_search
 from acrostream.models.alignment.device_decoder import DeviceDecoder
 from acrostream.models.alignment.exact import decode_exactly, paths
 from acrostream.models.alignment.lattice import OUTPUTS, likelihood_lattice, sum_lattice
 from acrostream.models.alignment.negatives import only_alignment
 from acrostream.models.alignment.packing import pack
+from acrostream.models.alignment.pda import pda_positions
 
 pairs = st.tuples(st.text("AB", min_size=1, max_size=4), st.text("AB -", min_size=1, max_size=18))
 batches = st.lists(pairs, min_size=1, max_size=4)
