@@ -33,7 +33,12 @@ class LlmLabeller:
         if not url.startswith(("http://", "https://")):
             raise SettingsError("the labeller's address must start with http:// or https://")
         headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
-        self._client = httpx.Client(base_url=url, headers=headers, timeout=120)
+        try:
+            self._client = httpx.Client(base_url=url, headers=headers, timeout=120)
+        except (httpx.InvalidURL, UnicodeError):
+            raise SettingsError(
+                "the labeller's address is not valid, or its key not ASCII"
+            ) from None
         self._model = model
         self._retrying = Retrying(
             retry=retry_if_exception(_worth_retrying),

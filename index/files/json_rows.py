@@ -20,6 +20,7 @@ _ARRAY_START = re.compile(r'\[\s*(?:[\[\]{"\d]|null|$)')
 _JSON_LINE = re.compile(r'[\s\[{]*+"[^"]*+"\s*+:')
 _OPENING_LINE = re.compile(r"^[ \t]*[\[{]", re.MULTILINE)
 _ENVELOPE_KEYS = ("customers", "records", "data", "rows", "items", "results", "documents")
+_ROW_KEYS = ("id", "name", "text", "html")
 _CHUNK_CHARS = 1024**2
 
 
@@ -50,7 +51,7 @@ def json_rows(source: Source) -> Iterator[Row | RefusedRow]:
         except ValueError as error:
             yield RefusedRow(line, str(error))
             continue
-        for item in _unwrapped(value):
+        for item in _unwrapped(source, line, value):
             if isinstance(item, dict):
                 yield Row(line, cast("dict[str, Any]", item))
             else:
@@ -99,16 +100,20 @@ def _parse(text: str) -> object:
         return value
 
 
-def _unwrapped(value: object) -> list[object]:
-    """Open an envelope such as `{"customers": […]}`."""
-    if isinstance(value, dict):
-        fields = cast("dict[str, object]", value)
-        if fields.keys().isdisjoint(("id", "name", "text", "html")):
-            keys = [key for key in _ENVELOPE_KEYS if isinstance(fields.get(key), list)]
-            if keys:
-                return [item for key in keys for item in cast("list[object]", fields[key])]
-        return [fields]
-    return [value]
+def _unwrapped(source: Source, line: int, value: object) -> list[object]:
+    """Open an envelope such as `{"customers": […]}`. One with an id or a name is a row itself."""
+    if not isinstance(value, dict):
+        return [value]
+    fields = cast("dict[str, Any]", value)
+    keys = [key for key in _ENVELOPE_KEYS if isinstance(fields.get(key), list)]
+    if keys and fields.keys().isdisjoint(_ROW_KEYS):
+        return [item for key in keys for item in fields[key]]
+    for key in keys:
+        if any(isinstance(item, dict) for item in fields[key]):
+            source.notify_once(
+                f"an object with an id, name or text is one row, so its `{key}` are NOT read", line
+            )
+    return [fields]
 
 
 def _tokens(source: Source) -> Iterator[tuple[int, str]]:

@@ -8,12 +8,14 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import IO
 
+from ...schemas.errors import InputError
 from .rows import Cells
 from .source import Source
 
 MAX_WORKBOOK_BYTES = 1024**3
 MAX_SHEET_CELLS = 50_000_000
 
+_DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,8})"[^>]*(?<!/)>')
 
 
@@ -30,7 +32,9 @@ def workbook_sheets(source: Source) -> Iterator[tuple[str | None, Iterator[Cells
         for name in workbook.sheet_names:
             rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
             yield (name if len(workbook.sheet_names) > 1 else None), _filled(rows)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except InputError:
+        raise
+    except (CalamineError, *_DAMAGED_ARCHIVE) as error:
         raise source.error(
             f"it is not a readable workbook ({error}); it may be damaged, protected by a password, "
             "or an archive to unpack first"

@@ -156,6 +156,14 @@ def test_labels_become_the_metadata_and_no_field(tmp_path, text):
     assert list(rows) == [CustomerRecord(id="1", name="Halvex", metadata={"kind": "person"})]
 
 
+def test_customers_inside_an_object_that_has_a_name_are_not_dropped_in_silence(tmp_path):
+    (tmp_path / "file").write_text(json.dumps({"name": "March export", "customers": OBJECTS}))
+    notices = []
+    (record,) = read_customers(tmp_path / "file", notify=notices.append)
+    assert record.name == "March export"
+    assert any("`customers` are NOT read" in notice for notice in notices)
+
+
 def test_bytes_that_fit_no_encoding_cost_one_row(read):
     good, bad = read(b'{"id": 1, "name": "Halvex"}\n{"id": 2, "name": "A \xff\xfe"}\n')
     assert good.name == "Halvex" and bad.line == 2 and "encoding" in bad.reason

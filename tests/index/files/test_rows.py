@@ -117,6 +117,10 @@ def test_workbooks_are_capped(read, monkeypatch):
         read(_workbook({"A1": "name", "XFD1048576": "stray"}))
     with pytest.raises(InputError, match="not a readable workbook"):
         read(_workbook({"A1": "name"})[:500])
+    holed = bytearray(_workbook({"A1": "name"}))
+    del holed[100:110]
+    with pytest.raises(InputError, match="not a readable workbook"):
+        read(holed)
     monkeypatch.setattr(workbooks, "MAX_WORKBOOK_BYTES", 10_000)
     with pytest.raises(InputError, match="limit of 10000 bytes"):
         read(_workbook({"A1": "x" * 30_000}))
