@@ -1,0 +1,1 @@
+"""What the extractors that tag words have in common."""
