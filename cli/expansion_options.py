@@ -1,6 +1,6 @@
 """The options that `expand`, `corpus add` and `evaluate expansion` share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -52,6 +52,15 @@ MinConfidenceOption = Annotated[
     float | None,
     typer.Option(min=0, max=1, help="Below this, give candidates and no answer. By default 0.3."),
 ]
+
+
+def require_paths(paths: Iterable[str]) -> None:
+    """Fail on a mistyped path before the work on those ahead of it."""
+    from ..schemas.errors import InputError
+
+    for path in paths:
+        if path != "-" and not Path(path).exists():
+            raise InputError(f"cannot read {path}: No such file or directory")
 
 
 def open_expander(

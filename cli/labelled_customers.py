@@ -9,6 +9,7 @@ from ..index.customer_files import RefusedRow, read_customers
 from ..schemas.entities import Entity
 from ..schemas.errors import InputError
 from .output import remark
+from .refusals import Refusals
 
 _BETWEEN_IDS = re.compile(r"""[\[\]"';|,]""")
 
@@ -20,14 +21,13 @@ def _expected(label: object) -> frozenset[str]:
     return frozenset(filter(None, map(str.strip, ids)))
 
 
-def read_cases(source: str, *, needs_labels: bool) -> tuple[list[Case], int]:
-    """Return the cases and the number of rows refused."""
+def read_cases(source: str, refusals: Refusals, *, needs_labels: bool) -> list[Case]:
+    """Make a case of each row that can be read."""
     cases: list[Case] = []
-    refused, labelled = 0, False
+    labelled = False
     for row in read_customers(source, notify=remark, labels=("expected", "kind")):
         if isinstance(row, RefusedRow):
-            remark(f"refused {row}")
-            refused += 1
+            refusals(row)
             continue
         labelled = labelled or "expected" in row.metadata
         expected = _expected(row.metadata.get("expected"))
@@ -40,7 +40,7 @@ def read_cases(source: str, *, needs_labels: bool) -> tuple[list[Case], int]:
             f"{source} has no `expected` column of entry ids; add one, "
             "or use --alter N to take these customers as clean"
         )
-    return cases, refused
+    return cases
 
 
 def remark_on_unknown_entries(cases: Sequence[Case], entities: Sequence[Entity]) -> None:

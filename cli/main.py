@@ -1,110 +1,87 @@
-"""The table of commands, and how their failures reach the user."""
+"""How a run ends: its exit status, and one line in place of a traceback.
 
-import importlib
+Importing this loads no library, so that Ctrl-C is quiet from the first moment.
+"""
+
 import os
+import signal
 import sys
-from typing import Annotated, Any, ClassVar
+from io import TextIOWrapper
+from typing import NoReturn, cast
 
-import typer
-from typer.core import TyperGroup
-
-
-class _LazyGroup(TyperGroup):
-    """Imports a command's module only when it is needed, so that commands start quickly."""
-
-    modules: ClassVar[dict[str, str]]
-
-    def list_commands(self, ctx: Any) -> list[str]:
-        return [*self.modules, *self.commands]
-
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in self.modules:
-            return self.commands.get(cmd_name)
-        module = importlib.import_module(f".commands.{self.modules[cmd_name]}", __package__)
-        command = typer.main.get_command(module.app)
-        command.name = cmd_name
-        return command
-
-
-def _group(summary: str, modules: dict[str, str]) -> typer.Typer:
-    return typer.Typer(
-        cls=type("Group", (_LazyGroup,), {"modules": modules}),
-        help=summary,
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-    )
-
-
-app = _group(
-    "Screen names against watchlists and expand acronyms. Try: acrostream demo",
-    {
-        "demo": "demo",
-        "screen": "screen",
-        "align": "align",
-        "expand": "expand",
-        "watchlist": "watchlist",
-        "corpus": "corpus",
-        "techniques": "techniques",
-        "train": "train",
-        "topics": "topics",
-        "worker": "worker",
-        "dead-letters": "dead_letters",
-        "reconcile": "reconcile",
-        "send": "send",
-        "tail": "tail",
-        "serve": "serve",
-        "customers": "customers",
-        "reviews": "reviews",
-        "store": "store",
-    },
-)
-app.add_typer(
-    _group(
-        "Measure accuracy on a labelled file.",
-        {
-            "alignment": "evaluate_alignment",
-            "screening": "evaluate_screening",
-            "expansion": "evaluate_expansion",
-        },
-    ),
-    name="evaluate",
-)
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        print(f"acrostream {version('acrostream')}")
-        raise typer.Exit
-
-
-@app.callback()
-def options(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Hold the options that come before a command."""
+from .interruption import Interruption
 
 
 def main() -> None:
-    """Run a command, turning expected failures into one line and exit status 1."""
+    """Run the command line as a process of its own."""
+    interruption = Interruption()
+    try:
+        try:
+            interruption.listen()
+            # A terminal that is not UTF-8 lacks the letters of many names.
+            cast("TextIOWrapper", sys.stdout).reconfigure(errors="backslashreplace")
+            run()
+        finally:
+            interruption.stop_listening()
+    except BaseException as error:
+        # Libraries turn an interruption into errors of their own, such as ImportError.
+        if interruption.happened and not (isinstance(error, SystemExit) and not error.code):
+            _end_interrupted()
+        if not isinstance(error, Exception) or sys.flags.dev_mode:
+            raise
+        from ..streams.logs import describe_error
+
+        _fail(
+            f"unexpected {describe_error(error)}. This is a fault in acrostream; "
+            "for the traceback, which may quote your data, set PYTHONDEVMODE=1"
+        )
+
+
+def run() -> None:
+    """Run the command in `sys.argv`, turning expected failures into one line and status 1."""
+    from .command_tree import app
+    from .output import hide_bars
+
     try:
         try:
             app(prog_name="acrostream")
         finally:
+            hide_bars()
             sys.stdout.flush()
     except BrokenPipeError:
-        # Python flushes again on exit, which would complain about the same closed pipe.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_unwritten()
         sys.exit(1)
+    except OSError as error:
+        cause = error.strerror or str(error)
+        _fail(f"{error.filename}: {cause}" if error.filename else cause)
+    except MemoryError:
+        _fail("out of memory")
     except Exception as error:
         from ..schemas.errors import AcrostreamError
 
-        if not isinstance(error, AcrostreamError | OSError):
+        if not isinstance(error, AcrostreamError):
             raise
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(1)
+        _fail(str(error))
+
+
+def _fail(cause: str) -> NoReturn:
+    from .output import remark
+
+    for line in f"error: {cause}".split("\n"):
+        remark(line)
+    _drop_unwritten()
+    sys.exit(1)
+
+
+def _drop_unwritten() -> None:
+    """Python flushes again on exit, and would complain of the same closed pipe or full disk."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _end_interrupted() -> NoReturn:
+    """Die of the signal: only then does a shell also stop the loop or script that ran us."""
+    signal.raise_signal(signal.SIGINT)
+    sys.exit(128 + signal.SIGINT)  # A container's first process survives it.

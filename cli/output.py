@@ -1,22 +1,22 @@
 """How commands write: JSON Lines when piped, tables on a terminal, remarks on standard error."""
 
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence, Sized
+from contextlib import contextmanager
 from typing import TypeVar
 
 import orjson
 from rich.console import Console
-from rich.progress import Progress
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
+from rich.table import Table
 from rich.text import Text
-
-EXIT_ROWS_REFUSED = 3
 
 # Markup is off so that brackets in a user's text stay text.
 console = Console(markup=False, highlight=False, emoji=False)
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 _Item = TypeVar("_Item")
+_ROWS_PER_TABLE = 200
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F)], " ")
 
 
@@ -52,19 +52,84 @@ def remark(message: str) -> None:
     stderr.print(plain(message))
 
 
-def busy(description: str) -> AbstractContextManager[object]:
-    """Show a spinner on standard error, if that is a terminal, round work of unknown length."""
-    return stderr.status(description) if stderr.is_terminal else nullcontext()
+def print_rows(new_table: Callable[[], Table], groups: Iterable[Sequence[Sequence[Text]]]) -> bool:
+    """Print groups of rows as they come, in tables of a few pages. Say whether there were any."""
+    table, printed = new_table(), False
+    for group in groups:
+        if table.row_count >= _ROWS_PER_TABLE:
+            _print_above_bars(table)
+            table = new_table()
+        for row in group:
+            table.add_row(*row)
+            printed = True
+    if printed:
+        _print_above_bars(table)
+    return printed
+
+
+def _print_above_bars(table: Table) -> None:
+    hide_bars()
+    console.print(table)
+    if _bars.tasks:
+        _bars.start()
+
+
+# Left to itself, it would capture standard output and send the results to the terminal.
+_bars = Progress(
+    TextColumn("{task.description}", markup=False),
+    BarColumn(bar_width=24),
+    TextColumn("{task.fields[count]}"),
+    TimeElapsedColumn(),
+    TimeRemainingColumn(compact=True),
+    console=stderr,
+    transient=True,
+    redirect_stdout=False,
+)
+
+
+def hide_bars() -> None:
+    """Clear the progress bars and bring the cursor back."""
+    if _bars.live.is_started:
+        _bars.stop()
+
+
+@contextmanager
+def busy(description: str, total: int | None = None) -> Generator[Callable[[], None]]:
+    """Show a bar on standard error, if that is a terminal. Yield a function that counts a step."""
+    if not stderr.is_interactive:
+        yield lambda: None
+        return
+    task, done = _bars.add_task(plain(description).plain, total=total, count=""), 0
+    out_of = f" of {total:,}" if total else ""
+
+    def step() -> None:
+        nonlocal done
+        done += 1
+        _bars.update(task, completed=done, count=f"{done:,}{out_of}")
+
+    try:
+        _bars.start()
+        yield step
+    finally:
+        _bars.remove_task(task)
+        if not _bars.tasks:
+            hide_bars()
+
+
+def counted(items: Iterable[_Item], step: Callable[[], None]) -> Iterator[_Item]:
+    """Count each item when the one after it is asked for."""
+    for item in items:
+        yield item
+        step()
 
 
 def progress(items: Iterable[_Item], description: str, total: int | None = None) -> Iterable[_Item]:
-    """Show a progress bar on standard error, if that is a terminal."""
-    if not stderr.is_terminal:
+    """Show a bar until the items run out. So of work in batches, give it what comes out."""
+    if not stderr.is_interactive:
         return items
-    return _tracked(items, description, total)
+    return _tracked(items, description, len(items) if isinstance(items, Sized) else total)
 
 
 def _tracked(items: Iterable[_Item], description: str, total: int | None) -> Iterator[_Item]:
-    # Left to itself, the bar would capture standard output and send the results to the terminal.
-    with Progress(console=stderr, transient=True, redirect_stdout=False) as bar:
-        yield from bar.track(items, total=total, description=description)
+    with busy(description, total) as step:
+        yield from counted(items, step)

@@ -1,17 +1,17 @@
 """`acrostream corpus`: fill, inspect and correct the stored expansion index."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from .. import expansion_options as shared
-from ..output import console, on_terminal, plain, progress, remark, write_json
+from ..output import busy, console, counted, on_terminal, plain, remark, write_json
+from ..refusals import Refusals
 
 app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
-    help="Teach the expansion index, and correct it. Example: acrostream corpus add reports/",
+    help="Teach the expansion index, and correct it.\n\nExample: acrostream corpus add reports/",
 )
 
 _Short = Annotated[str, typer.Argument(metavar="SHORT", help="The acronym, in any case.")]
@@ -29,7 +29,7 @@ def add(
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="PATH...",
+            metavar="PATH",
             help="Text, HTML, JSON Lines, Wikipedia extracts, CSV or Excel glossaries and dictd "
             ".index files; folders of them; or -.",
         ),
@@ -57,17 +57,14 @@ def add(
     from ...engine.expansion.teaching import teach
     from ...index.corpora import read_material
     from ...index.store import open_store
-    from ...schemas.errors import InputError
 
     given = [*((path, False) for path in paths or ()), *((path, True) for path in glossary or ())]
-    for path, _ in given:
-        if path != "-" and not Path(path).exists():
-            raise InputError(f"cannot read {path}: No such file or directory")
+    shared.require_paths(path for path, _ in given)
     material = chain(*(read_material(path, glossary=terms, notify=remark) for path, terms in given))
-    refusals = shared.Refusals()
-    with open_store() as store:
+    refusals = Refusals()
+    with open_store() as store, busy("Learning") as step:
         setup = Setup(store, {"extractor": extractor})
-        taught = teach(setup.index, setup.reader, progress(material, "Learning"), refusals)
+        taught = teach(setup.index, setup.reader, counted(material, step), refusals)
     _report(
         asdict(taught), "Read {documents} documents and {terms} terms, which gave {pairs} pairs."
     )
@@ -80,13 +77,11 @@ def status() -> None:
 
     Example: acrostream corpus status
     """
-    from ...index.senses import SenseIndex
+    from ...engine.expansion.curation import count_index
     from ...index.store import open_store
 
-    with open_store() as store:
-        index = SenseIndex(store)
-        sizes = [len(entry.senses) for _, entry in index.entries() if entry.senses]
-        row = {"acronyms": len(sizes), "senses": sum(sizes), "examples": index.examples.size()}
+    with open_store() as store, busy("Counting"):
+        row = count_index(store)
     _report(row, "{acronyms} acronyms, with {senses} senses and {examples} example texts.")
 
 
@@ -96,25 +91,20 @@ def show(short: _Short) -> None:
 
     Example: acrostream corpus show NRB
     """
-    from ...index.senses import SenseIndex
+    from ...engine.expansion.curation import report_senses
     from ...index.store import open_store
 
     with open_store() as store:
-        index = SenseIndex(store)
-        entry = index.entry(short)
-        documents = index.examples.field("document", [s.example for s in entry.supports()])
-    for sense in sorted(entry.senses, key=lambda sense: -sense.count):
-        names = sorted({documents[s.example] for s in sense.supports if s.example in documents})
-        kinds = sorted({support.kind for support in sense.supports})
-        row = {"long": sense.long, "count": round(sense.count), "kinds": kinds, "documents": names}
+        senses, removed = report_senses(store, short)
+    for long, times, kinds, names in senses:
         if on_terminal():
             sources = ", ".join(names[:3] or kinds) + (", …" if len(names) > 3 else "")
-            console.print(plain(f"{row['count']:>6}  {sense.long}  ({sources})"))
+            console.print(plain(f"{times:>6}  {long}  ({sources})"))
         else:
-            write_json(row)
-    for long in entry.removed:
+            write_json({"long": long, "count": times, "kinds": kinds, "documents": names})
+    for long in removed:
         remark(f"removed: {long}")
-    if not entry.senses:
+    if not senses:
         remark(f"the index has no sense of {short}")
 
 
@@ -127,24 +117,11 @@ def remove(
 
     Example: acrostream corpus remove NRB "no reply given"
     """
-    from ...engine.expansion.listed import Listed
-    from ...index.senses import SenseIndex
+    from ...engine.expansion.curation import remove_sense
     from ...index.store import open_store
-    from ...index.watchlist import Watchlist
-    from ...models.expansion.short_forms import short_key
-    from ...models.expansion.spellings import same_long
-    from ...schemas.errors import InputError
 
-    with open_store() as store:
-        index, watchlist = SenseIndex(store), Watchlist(store)
-        listed = Listed(watchlist.live() if watchlist.pointer() else None).choices(
-            short_key(short), None
-        )
-        longs = [support.long for support in index.entry(short).supports()]
-        longs += [sense.long for sense in listed.senses] if listed else []
-        if not any(same_long(long, known) for known in longs):
-            raise InputError(f"{short} has no such sense; see `acrostream corpus show {short}`")
-        lessons = index.remove(short, long)
+    with open_store() as store, busy("Removing"):
+        lessons = remove_sense(store, short, long)
     _report({"short": short, "long": long, "lessons": lessons}, "Removed {long} from {short}.")
 
 
@@ -161,13 +138,11 @@ def forget(
 
     Example: acrostream corpus forget report-17 old-terms.csv
     """
-    from ...index.corpora import document_ids
-    from ...index.senses import SenseIndex
+    from ...engine.expansion.curation import forget_sources
     from ...index.store import open_store
 
-    ids = {*documents, *(found for name in documents for found in document_ids(name))}
-    with open_store() as store:
-        lessons = SenseIndex(store).forget(ids)
+    with open_store() as store, busy("Erasing"):
+        lessons = forget_sources(store, documents)
     _report({"lessons": lessons}, "Erased {lessons} lessons.")
     if not lessons:
         remark("the index held nothing from these; `acrostream corpus show SHORT` gives the ids")

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.table import Table
+from rich.text import Text
 
-from ..output import EXIT_ROWS_REFUSED, console, on_terminal, plain, progress, remark, write_json
+from ..output import console, on_terminal, plain, print_rows, progress, remark, write_json
+from ..refusals import Refusals
 
 if TYPE_CHECKING:
     from ...engine import Screener
@@ -17,11 +20,15 @@ if TYPE_CHECKING:
 app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 _WAIT_SECONDS = 0.2
+_HEADINGS = ("Id", "Name", "Last decision", "Trigger", "Given at")
 
 
 @app.callback()
 def customers() -> None:
-    """List, rescreen and erase the customers who were screened with "monitor": true."""
+    """List, rescreen and erase the customers who were screened with "monitor": true.
+
+    Example: acrostream customers list --changed
+    """
 
 
 @app.command("list")
@@ -35,26 +42,21 @@ def list_customers(
 
     Example: acrostream customers list --changed
     """
-    from rich.table import Table
-
     from ...index.customers import KeptCustomers
     from ...index.store import open_store
 
-    table = Table("Id", "Name", "Last decision", "Trigger", "Given at")
     with open_store() as store:
         kept = KeptCustomers(store)
         named = {key: kept.get(key) for key in ids or ()}
-        for one in filter(None, named.values()) if ids else kept:
-            event = one.event
-            if changed and event.trigger != "list_change":
-                continue
-            if on_terminal():
-                cells = (event.id, one.record.name, event.decision, event.trigger, event.emitted_at)
-                table.add_row(*map(plain, cells))
-            else:
-                write_json({"id": event.id, **one.model_dump()})
-    if on_terminal():
-        console.print(table if table.rows else "No customers.")
+        everyone = filter(None, named.values()) if ids else kept
+        chosen = (one for one in everyone if not changed or one.event.trigger == "list_change")
+        if on_terminal():
+            rows = ([_cells(one.record, one.event)] for one in chosen)
+            if not print_rows(lambda: Table(*_HEADINGS), rows):
+                console.print("No customers.")
+        else:
+            for one in progress(chosen, "Listing"):
+                write_json({"id": one.event.id, **one.model_dump()})
     _refuse([key for key, one in named.items() if one is None], "no such customer is kept")
 
 
@@ -67,7 +69,7 @@ def erase(ids: Annotated[list[str], typer.Argument(help="Customers' ids.")]) -> 
     from ..journalling import journalled_desk
 
     with journalled_desk() as desk:
-        erased = {key: desk.erase(key) for key in dict.fromkeys(ids)}
+        erased = {key: desk.erase(key) for key in progress(dict.fromkeys(ids), "Erasing")}
     if on_terminal():
         remark(f"Erased {sum(erased.values())} of {len(erased)}.")
     else:
@@ -90,8 +92,8 @@ def rescreen(
     """
     from ...engine.onboarding import Rescreener
     from ..journalling import journalled_desk
-    from ..match_views import print_table
-    from ..screeners import open_screener
+    from ..screening_options import open_screener
+    from ..views.matches import print_table
 
     news: list[tuple[CustomerRecord, MatchEvent]] = []
     screened = 0
@@ -131,8 +133,12 @@ def _each_customer(
         time.sleep(_WAIT_SECONDS)
 
 
+def _cells(record: "CustomerRecord", event: "MatchEvent") -> list[Text]:
+    return [*map(plain, (event.id, record.name, event.decision, event.trigger, event.emitted_at))]
+
+
 def _refuse(ids: list[str], reason: str) -> None:
+    refusals = Refusals()
     for key in ids:
-        remark(f"{key}: {reason}")
-    if ids:
-        raise typer.Exit(EXIT_ROWS_REFUSED)
+        refusals(f"{key}: {reason}")
+    refusals.finish()

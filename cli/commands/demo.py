@@ -1,11 +1,12 @@
 """`acrostream demo`: screen and expand the bundled samples."""
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ..output import console, on_terminal, remark, stderr, write_json
+from ..output import busy, console, on_terminal, remark, write_json
 
 if TYPE_CHECKING:
     from ...engine import Expander
@@ -38,12 +39,12 @@ def _screen(readable: bool) -> None:
     from ...engine import Screener
     from ...index.customer_files import read_customers
     from ...schemas import CustomerRecord
-    from ..match_views import explain, print_table
+    from ..views.matches import explain, print_table, tally
 
     rows = read_customers(SAMPLES / "customers.jsonl")
     records = [row for row in rows if isinstance(row, CustomerRecord)]
     with (
-        stderr.status("Screening; the first run compiles the inner loops"),
+        busy("Screening"),
         Screener.from_files(SAMPLES / "watchlist.jsonl") as screener,
     ):
         events = screener.screen(records)
@@ -53,17 +54,18 @@ def _screen(readable: bool) -> None:
         return
     console.rule("Customers against a watchlist")
     print_table(zip(records, events, strict=True))
+    console.print(tally(Counter(event.decision for event in events)))
     console.rule("Why the first one alerts")
-    explain(records[0], events[0])
+    explain(records[0], events[0], screener.snapshot)
 
 
 def _expand(readable: bool) -> None:
     from ...index.files import Row, read_json_rows
-    from ..expansion_views import print_expansions
+    from ..views.expansions import print_expansions
 
     rows = read_json_rows(SAMPLES / "documents.jsonl")
     documents = [row.fields for row in rows if isinstance(row, Row)]
-    with stderr.status("Expanding; the first run downloads a small model"), _expander() as expander:
+    with busy("Expanding; the first run downloads a small model"), _expander() as expander:
         events = expander.expand(documents)
     if not readable:
         for event in events:

@@ -1,17 +1,19 @@
 """`acrostream evaluate screening`: recall against alert rate."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..output import EXIT_ROWS_REFUSED, on_terminal, progress, remark, write_json
+from ..output import busy, on_terminal, remark, write_json
+from ..refusals import Refusals
+from ..screening_options import BATCH, WatchlistOption, open_screener
 
 app = typer.Typer(add_completion=False)
 
 _THRESHOLDS = (0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
 _PLOT_FORMATS = (".png", ".svg", ".pdf")
-_BATCH = 256
 
 
 @app.command()
@@ -23,9 +25,7 @@ def screening(
             help="Customers with `expected` (entry ids; empty if clean) and, if you like, `kind`.",
         ),
     ] = None,
-    watchlist: Annotated[
-        list[Path] | None, typer.Option(help="Use this list file, not the store. Repeatable.")
-    ] = None,
+    watchlist: WatchlistOption = None,
     alter: Annotated[
         int | None,
         typer.Option(
@@ -65,17 +65,21 @@ def screening(
     for output in filter(None, (plot, details)):
         if not output.parent.is_dir():
             raise typer.BadParameter(f"there is no folder {output.parent} to write in")
+        if not os.access(output if output.exists() else output.parent, os.W_OK):
+            raise typer.BadParameter(f"{output} cannot be written")
         if output.resolve() in map(Path.resolve, inputs):
             raise typer.BadParameter(f"{output} is an input, and would be overwritten")
 
     from ...engine.screening import evaluation
+    from ...index.records import pages
     from ...schemas.settings.screening import ScreeningSettings
-    from .. import labelled_customers, recall_views
-    from ..screeners import open_screener
+    from .. import labelled_customers
+    from ..views import rates
 
-    cases, refused = [], 0
+    cases, refusals = [], Refusals()
     if source is not None:
-        cases, refused = labelled_customers.read_cases(source, needs_labels=alter is None)
+        with busy("Reading"):
+            cases = labelled_customers.read_cases(source, refusals, needs_labels=alter is None)
     review = ScreeningSettings.load().review_threshold
     lines = sorted({*(threshold or _THRESHOLDS), review})
     with open_screener(watchlist, remember=False, min_score=lines[0]) as screener:
@@ -86,23 +90,24 @@ def screening(
         if alter:
             cases += evaluation.altered_cases(snapshot.entities, alter, seed)
         outcomes: list[evaluation.Outcome] = []
-        with recall_views.details_writer(details) as write_details:
-            for start in progress(range(0, len(cases), _BATCH), "Screening"):
-                batch = cases[start : start + _BATCH]
-                for case, event in zip(
-                    batch, screener.screen(c.record for c in batch), strict=True
-                ):
+        with rates.details_writer(details) as write_details, busy("Screening", len(cases)) as step:
+            for batch in pages(cases, BATCH):
+                events = screener.screen(case.record for case in batch)
+                for case, event in zip(batch, events, strict=True):
                     outcomes.append(evaluation.outcome_of(case, event))
                     write_details(outcomes[-1], event, review)
-    table, counts = evaluation.rates(outcomes, lines), recall_views.count_cases(cases)
+                    step()
+    table, counts = evaluation.rates(outcomes, lines), rates.count_cases(cases)
     versions = {"watchlist_version": snapshot.version, "model_version": screener.model_version}
     if on_terminal():
-        recall_views.print_rates(table, counts, review, versions)
+        rates.print_rates(table, counts, review, versions)
     else:
         for row in table:
             write_json({**row._asdict(), "cases": counts, **versions})
     if plot:
-        recall_views.draw(outcomes, lines[0], review, plot)
+        with busy("Drawing"):
+            from ..views.curves import draw
+
+            draw(outcomes, lines[0], review, plot)
         remark(f"wrote {plot}")
-    if refused:
-        raise typer.Exit(EXIT_ROWS_REFUSED)
+    refusals.finish()

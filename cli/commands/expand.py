@@ -1,24 +1,32 @@
 """`acrostream expand`: explain the acronyms of documents."""
 
-from typing import Annotated
+import sys
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from .. import expansion_options as shared
 from ..output import on_terminal, progress, remark, write_json
+from ..refusals import Refusals
+
+if TYPE_CHECKING:
+    from ...index.corpora import Material, Refusal
 
 app = typer.Typer(add_completion=False)
 
 
 @app.command()
 def expand(
-    source: Annotated[
-        str,
+    sources: Annotated[
+        list[str] | None,
         typer.Argument(
-            metavar="[INPUT]",
-            help="Text, HTML, JSON Lines, a table or a Wikipedia extract; a folder of them; or -.",
+            metavar="INPUT",
+            help="Text, HTML, JSON Lines, a table or a Wikipedia extract; folders of them; "
+            "or -, which is the default.",
         ),
-    ] = "-",
+    ] = None,
     corpus: shared.CorpusOption = None,
     glossary: shared.GlossaryOption = None,
     watchlist: shared.WatchlistOption = None,
@@ -36,17 +44,13 @@ def expand(
 
     Exit status 3 means that some rows or files were refused; the others were expanded.
     """
-    import sys
-    from itertools import chain, islice
-
-    from ...engine.expansion.batches import batches
-    from ...index.corpora import read_documents
-    from ..expansion_views import print_expansions
-
-    if source == "-" and sys.stdin.isatty():
+    if not sources and sys.stdin.isatty():
         raise typer.BadParameter("give a file or a folder, or pipe a text in")
-    refusals = shared.Refusals()
-    items = read_documents(source, notify=remark)
+    from ...engine.expansion.batches import batches
+    from ..views.expansions import print_expansions
+
+    refusals = Refusals()
+    items = _read(sources or ["-"])
     # A wrong path should fail before a model is fetched or a corpus read.
     items = chain(list(islice(items, 1)), items)
     with shared.open_expander(
@@ -60,13 +64,30 @@ def expand(
         models_folder=models_folder,
         min_confidence=min_confidence,
     ) as expander:
-        waiting = batches(progress(items, "Expanding"), refusals)
-        events = (
-            event for batch in waiting for event in expander.expand([m.document for m in batch])
+        found = (
+            event
+            for batch in batches(items, refusals)
+            for event in expander.expand([item.document for item in batch])
         )
+        events = progress(found, "Expanding")
         if on_terminal():
             print_expansions(events)
         else:
             for event in events:
                 write_json(event)
     refusals.finish()
+
+
+def _read(sources: list[str]) -> Iterator["Material | Refusal"]:
+    """Several files are read as a folder's are: one that cannot be read is only refused."""
+    from ...index.corpora import Refusal, read_documents
+    from ...schemas.errors import InputError
+
+    shared.require_paths(sources)
+    for source in sources:
+        try:
+            yield from read_documents(source, notify=remark)
+        except InputError as error:
+            if len(sources) == 1:
+                raise
+            yield Refusal(source, str(error).removeprefix(f"{source}: "))

@@ -1,11 +1,15 @@
 """acrostream reconcile"""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.table import Table
 
-from ..stream_options import RoleName, Since, Until, check_period
+from ..output import console, on_terminal, progress, remark, write_json
+from ..role_names import RoleName
+from ..times import Since, Until, check_period
 
 if TYPE_CHECKING:
     from ...streams.audit.reconciliation import Reconciliation
@@ -29,12 +33,11 @@ def reconcile(
 
     Example: acrostream reconcile --since 2026-01-05 --until 2026-01-06
     """
-    from ...schemas.errors import InputError
     from ...streams.audit import reconciliation
+    from ...streams.audit.input_ranges import input_ranges
     from ...streams.kafka import Reader, Topics
     from ...streams.kafka.reader import ENDLESS
     from ...streams.kafka.topics import consumer_group
-    from ..output import progress, remark
 
     check_period(since, until)
     if end_offset is not None and end_offset <= start_offset:
@@ -44,19 +47,15 @@ def reconcile(
     with Reader() as reader:
         for role in [only] if only else list(RoleName):
             source, results = topics.of_role(role)
-            ranges = {
-                held: range(max(span.start, start_offset), min(span.stop, end_offset or ENDLESS))
-                for held, span in reader.ranges(source, since=since, until=until).items()
-                if partition in (None, held.partition)
-            }
-            if not ranges:
-                raise InputError(f"{source} has no partition {partition}")
-            for held, span in reader.ranges(source).items():
-                if held in ranges and start_offset < span.start == ranges[held].start:
-                    remark(
-                        f"{source} partition {held.partition}: retention has deleted the offsets "
-                        f"below {span.start}, which cannot be checked."
-                    )
+            ranges = input_ranges(
+                reader,
+                source,
+                since=since,
+                until=until,
+                partition=partition,
+                offsets=range(start_offset, end_offset or ENDLESS),
+                notify=remark,
+            )
             outcomes = [results, topics.dead_letters]
             accounts += reconciliation.reconcile(
                 reader, ranges, outcomes, consumer_group(role), progress=progress
@@ -68,12 +67,6 @@ def reconcile(
 
 
 def _show(accounts: Sequence["Reconciliation"]) -> None:
-    from dataclasses import asdict
-
-    from rich.table import Table
-
-    from ..output import console, on_terminal, write_json
-
     if not on_terminal():
         for account in accounts:
             write_json(asdict(account) | {"complete": account.complete})

@@ -1,22 +1,23 @@
 """acrostream reviews"""
 
-import csv
-import io
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+from rich.table import Table
+from rich.text import Text
 
-from ..output import console, on_terminal, plain, remark, write_json
+from ..output import console, on_terminal, plain, print_rows, progress, remark, write_json
 
 if TYPE_CHECKING:
     from ...engine.onboarding import Desk
+    from ...schemas.reviews import OpenAlert
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 _SHORT_ID = 10
 _ID_CHARS = 32
+_HEADINGS = ("Alert", "Customer", "Name", "Score", "Listed name", "Entry", "Proposed")
 
 AlertId = Annotated[str, typer.Argument(help="An alert's id, or the start of an open alert's.")]
 Why = Annotated[str, typer.Option(help="Why, for the log.")]
@@ -27,7 +28,10 @@ OfCustomer = Annotated[str | None, typer.Option(help="Only this customer's, by i
 
 @app.callback()
 def reviews() -> None:
-    """Work through the alerts that wait for an analyst, and export the decisions."""
+    """Work through the alerts that wait for an analyst, and export the decisions.
+
+    Example: acrostream reviews list --limit 20
+    """
 
 
 @app.command("list")
@@ -39,30 +43,16 @@ def list_alerts(
 
     Example: acrostream reviews list --limit 20
     """
-    from rich.table import Table
-
     from ...index.reviews import ReviewQueue
     from ...index.store import open_store
-    from ..match_views import marked
 
-    table = Table("Alert", "Customer", "Name", "Score", "Listed name", "Entry", "Proposed")
     with open_store() as store:
-        for alert in ReviewQueue(store).alerts(customer, limit=limit):
-            if not on_terminal():
+        alerts = progress(ReviewQueue(store).alerts(customer, limit=limit), "Listing")
+        if not on_terminal():
+            for alert in alerts:
                 write_json(alert)
-                continue
-            match, proposal = alert.match, alert.proposal
-            table.add_row(
-                alert.alert_id[:_SHORT_ID],
-                plain(alert.customer.id),
-                plain(alert.customer.name),
-                f"{match.score:.3f}" if match else "",
-                marked(match, listed=True) if match else plain("; ".join(alert.warnings)),
-                plain(f"{match.list} {match.entity_id}" if match else ""),
-                plain(f"{proposal.verdict} by {proposal.reviewer}" if proposal else ""),
-            )
-    if on_terminal():
-        console.print(table if table.rows else "No alerts wait.")
+        elif not print_rows(lambda: Table(*_HEADINGS), ([_cells(alert)] for alert in alerts)):
+            console.print("No alerts wait.")
 
 
 @app.command()
@@ -86,7 +76,8 @@ def dismiss(alert: AlertId, reason: Why, reviewer: Who = None, key_file: KeyFile
 @app.command()
 def export(
     output_format: Annotated[
-        Literal["json", "csv"], typer.Option("--format", help="JSON Lines or CSV.")
+        Literal["json", "csv", "excel-csv"],
+        typer.Option("--format", help="JSON Lines, CSV, or CSV whose accents Excel reads."),
     ] = "json",
     customer: OfCustomer = None,
 ) -> None:
@@ -97,7 +88,7 @@ def export(
     from ...index.reviews import DecisionLog
     from ...index.store import open_store
     from ...schemas.reviews import ReviewDecision
-    from ..match_csv import as_text
+    from ..views.spreadsheets import write_csv
 
     with open_store() as store:
         decisions = DecisionLog(store).decisions(customer)
@@ -105,12 +96,23 @@ def export(
         for decision in decisions:
             write_json(decision)
         return
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(ReviewDecision.model_fields)
-    for decision in decisions:
-        writer.writerow("" if value is None else as_text(str(value)) for _, value in decision)
-    sys.stdout.buffer.write(text.getvalue().encode())
+    rows = ([value for _, value in decision] for decision in decisions)
+    write_csv([ReviewDecision.model_fields, *rows], for_excel=output_format == "excel-csv")
+
+
+def _cells(alert: "OpenAlert") -> list[Text]:
+    from ..views.matches import marked, score_text
+
+    match, proposal = alert.match, alert.proposal
+    return [
+        Text(alert.alert_id[:_SHORT_ID]),
+        plain(alert.customer.id),
+        plain(alert.customer.name),
+        Text(score_text(match) if match else ""),
+        marked(match, listed=True) if match else plain("; ".join(alert.warnings)),
+        plain(f"{match.list} {match.entity_id}" if match else ""),
+        plain(f"{proposal.verdict} by {proposal.reviewer}" if proposal else ""),
+    ]
 
 
 def _name(reviewer: str | None, key_file: Path | None) -> str:

@@ -1,33 +1,28 @@
 """`acrostream screen`: screen a file of customers, or one name."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import chain, islice
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ..output import EXIT_ROWS_REFUSED, on_terminal, progress, remark, write_json
+from ..output import console, on_terminal, progress, remark, stderr, write_json
+from ..refusals import Refusals
+from ..screening_options import BATCH, WatchlistOption, open_screener
 
 if TYPE_CHECKING:
-    from ...index.files import RefusedRow
-    from ...schemas.inputs import CustomerRecord
+    from ...engine import Screener
+    from ...schemas import CustomerRecord, MatchEvent
 
 app = typer.Typer(add_completion=False)
 
-_BATCH = 256
 _FEW_RECORDS = 2_000
 """Up to here it is quicker to run CLSL on the listed names that come up than on all of them."""
 _ONE = "With --name"
 
-
-class Format(StrEnum):
-    """How results are written."""
-
-    JSON = "json"
-    TABLE = "table"
-    CSV = "csv"
+_Result = tuple["CustomerRecord", "MatchEvent"]
 
 
 class Party(StrEnum):
@@ -46,16 +41,22 @@ def screen(
         typer.Argument(metavar="INPUT", help="Customers as CSV, TSV, Excel or JSON (Lines), or -."),
     ] = None,
     name: Annotated[str | None, typer.Option(help="Screen this one name and explain.")] = None,
-    watchlist: Annotated[
-        list[Path] | None, typer.Option(help="Use this list file, not the store. Repeatable.")
-    ] = None,
+    watchlist: WatchlistOption = None,
     min_score: Annotated[
         float | None,
         typer.Option(min=0, max=1, help="Also show matches from this score. Changes no decision."),
     ] = None,
     output_format: Annotated[
-        Format | None, typer.Option("--format", help="By default a table, or JSON Lines if piped.")
+        Literal["table", "json", "csv", "excel-csv"] | None,
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            help="table, json, csv or excel-csv. By default a table, or JSON Lines if piped.",
+        ),
     ] = None,
+    alerts: Annotated[
+        bool, typer.Option("--alerts", help="Leave out the customers who are clear.")
+    ] = False,
     weak_aliases: Annotated[
         bool | None, typer.Option(help="Use the aliases that a list marks as weak (the default).")
     ] = None,
@@ -78,6 +79,8 @@ def screen(
 ) -> None:
     """Screen customers against the watchlists.
 
+    Example: acrostream screen customers.xlsx --alerts --format excel-csv > alerts.csv
+
     Example: acrostream screen --name "KKBC" --country kp --watchlist sdn.csv
 
     Exit status 3 means that some rows were refused; the others were screened.
@@ -93,21 +96,20 @@ def screen(
     }
     if source is not None and any(details.values()):
         raise typer.BadParameter("a customer's details go with --name; a file has its own columns")
+    if source is None and alerts:
+        raise typer.BadParameter("--alerts goes with INPUT")
 
-    from ...index.customer_files import read_customers
-    from ...schemas.inputs import CustomerRecord
-    from .. import match_csv, match_views
-    from ..screeners import open_screener
+    from ...schemas import CustomerRecord
+    from ..views import matches, spreadsheets
 
-    refused: list[RefusedRow] = []
-    records: Iterator[CustomerRecord]
+    refusals, decisions = Refusals(), Counter[str]()
     if source is None:
         records = iter([CustomerRecord.parse({"id": "1", "name": name, **details})])
     else:
-        records = _accepted(read_customers(source, notify=remark), refused)
-    first = list(islice(records, _FEW_RECORDS + 1))
+        records = _read(source, refusals)
+    first = list(progress(islice(records, _FEW_RECORDS + 1), "Reading"))
     many = len(first) > _FEW_RECORDS
-    output_format = output_format or (Format.TABLE if on_terminal() else Format.JSON)
+    output_format = output_format or ("table" if on_terminal() else "json")
     with open_screener(
         watchlist,
         remember=source is not None,
@@ -117,33 +119,46 @@ def screen(
     ) as screener:
         for warning in screener.list_warnings():
             remark(f"warning: {warning}")
-        total = None if many else len(first)
-        waiting = iter(progress(chain(first, records), "Screening", total) if source else first)
-        results = (
-            result
-            for batch in iter(lambda: list(islice(waiting, _BATCH)), [])
-            for result in zip(batch, screener.screen(batch), strict=True)
-        )
-        if output_format is Format.JSON:
+        results: Iterable[_Result] = _screened(screener, chain(first, records), decisions)
+        # Lines that scroll past on a terminal show progress themselves, and would break up a bar.
+        if output_format == "table" or not on_terminal():
+            results = progress(results, "Screening", None if many else len(first))
+        if alerts:
+            results = (result for result in results if result[1].decision != "clear")
+        if output_format == "json":
             for _, event in results:
                 write_json(event)
-        elif output_format is Format.CSV:
-            match_csv.write_csv(results)
+        elif output_format != "table":
+            rows = spreadsheets.result_rows(results, screener.snapshot)
+            spreadsheets.write_csv(rows, for_excel=output_format == "excel-csv")
         elif source is None:
-            match_views.explain(*next(results))
+            [(record, event)] = results
+            matches.explain(record, event, screener.snapshot)
         else:
-            match_views.print_table(results)
-    if refused:
-        remark(f"{len(refused)} {'row was' if len(refused) == 1 else 'rows were'} not screened")
-        raise typer.Exit(EXIT_ROWS_REFUSED)
+            matches.print_table(results)
+    if source is not None and output_format == "table":
+        console.print(matches.tally(decisions))
+    elif source is not None and stderr.is_terminal:
+        remark(matches.tally(decisions))
+    refusals.finish()
 
 
-def _accepted(
-    rows: "Iterator[CustomerRecord | RefusedRow]", refused: "list[RefusedRow]"
-) -> "Iterator[CustomerRecord]":
-    for row in rows:
-        if isinstance(row, tuple):
-            remark(f"refused {row}")
-            refused.append(row)
+def _read(source: str, refusals: Refusals) -> Iterator["CustomerRecord"]:
+    from ...index.customer_files import RefusedRow, read_customers
+
+    for row in read_customers(source, notify=remark):
+        if isinstance(row, RefusedRow):
+            refusals(row)
         else:
             yield row
+
+
+def _screened(
+    screener: "Screener", records: Iterable["CustomerRecord"], decisions: Counter[str]
+) -> Iterator[_Result]:
+    from ...index.records import pages
+
+    for batch in pages(records, BATCH):
+        events = screener.screen(batch)
+        decisions.update(event.decision for event in events)
+        yield from zip(batch, events, strict=True)

@@ -1,25 +1,26 @@
 """acrostream store"""
 
-import gzip
-import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Generator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
-from typing import IO, Annotated, cast
+from collections.abc import Mapping
+from contextlib import nullcontext
+from typing import Annotated
 
 import typer
 
-from ..output import EXIT_ROWS_REFUSED, on_terminal, progress, remark, write_json
+from ..output import busy, on_terminal, progress, remark, write_json
+from ..refusals import Refusals
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 
 @app.callback()
 def store() -> None:
-    """Back up the store, move it between SQLite and Redis, or rebuild it from Kafka."""
+    """Back up the store, move it between SQLite and Redis, or rebuild it from Kafka.
+
+    Example: acrostream store export backup.jsonl.gz
+    """
 
 
 @app.command()
@@ -35,6 +36,7 @@ def export(
     Example: acrostream store export backup.jsonl.gz
     """
     from ...index.backup import export_store
+    from ...index.backup_files import written_whole
     from ...index.records.lease import LEASES
     from ...index.store import open_store
     from ...schemas.errors import InputError
@@ -45,7 +47,7 @@ def export(
         # A wrong address or a flushed Redis must not replace last night's good backup.
         if set(opened.tables()) <= {LEASES, "journal"}:
             raise InputError("the store is empty; check ACROSTREAM_STORE and ACROSTREAM_NAMESPACE")
-        with _written_whole(file) as output:
+        with nullcontext(sys.stdout.buffer) if file == "-" else written_whole(file) as output:
             counts = export_store(opened, output, lambda rows, n: progress(rows, "Exporting", n))
     remark(f"Exported {_summary(counts)}.")
 
@@ -65,7 +67,7 @@ def import_backup(
     from ...index.files import open_binary
     from ...index.store import open_store
 
-    with tempfile.TemporaryFile() as copy:
+    with tempfile.TemporaryFile() as copy, busy("Restoring the backup"):
         with open_binary(file) as given:
             shutil.copyfileobj(given, copy)
         copy.seek(0)
@@ -98,10 +100,10 @@ def rebuild() -> None:
         write_json(rows)
     if not has_list:
         remark("Lists and senses are not journalled: load them again, and rescreening will follow.")
+    refusals = Refusals()
     for place in unreadable:
-        remark(f"{place}: not a journal entry")
-    if unreadable:
-        raise typer.Exit(EXIT_ROWS_REFUSED)
+        refusals(f"{place}: not a journal entry")
+    refusals.finish()
 
 
 def _summary(counts: Mapping[str, int]) -> str:
@@ -109,35 +111,3 @@ def _summary(counts: Mapping[str, int]) -> str:
     named = ", ".join(f"{counts.get(table, 0):,} {table}" for table in tables)
     others = sum(count for table, count in counts.items() if table not in tables)
     return f"{named} and {others:,} other rows" if others else named
-
-
-@contextmanager
-def _written_whole(file: str) -> Generator[IO[bytes]]:
-    """Replace the file only when all of the new one is on disk."""
-    from ...schemas.errors import InputError
-
-    if file == "-":
-        yield sys.stdout.buffer
-        return
-    path = Path(file).resolve()
-    if not path.parent.is_dir() or (path.exists() and not path.is_file()):
-        raise InputError(f"cannot write {file}: name a file in a folder that exists")
-    if path.exists() and _is_sqlite(path):
-        raise InputError(f"{file} is a database; name another file for the backup")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as folder:
-        partial = Path(folder, path.name)
-        partial.touch(mode=0o600)
-        with partial.open("wb") as output:
-            if path.suffix == ".gz":
-                with gzip.GzipFile(fileobj=output, mode="wb", compresslevel=6) as packed:
-                    yield cast("IO[bytes]", packed)
-            else:
-                yield output
-            output.flush()
-            os.fsync(output.fileno())
-        partial.replace(path)
-
-
-def _is_sqlite(path: Path) -> bool:
-    with path.open("rb") as existing:
-        return existing.read(16) == b"SQLite format 3\0"

@@ -1,11 +1,16 @@
 """acrostream tail"""
 
+import sys
+from contextlib import suppress
 from enum import StrEnum
+from itertools import islice
 from typing import Annotated
 
 import typer
 
-from ..stream_options import Since
+from ..interruption import end_when_output_closes
+from ..output import console, on_terminal, remark, write_json
+from ..times import Since
 
 app = typer.Typer(add_completion=False)
 
@@ -22,7 +27,7 @@ class Output(StrEnum):
 @app.command()
 def tail(
     outputs: Annotated[
-        list[Output] | None, typer.Argument(metavar="[TOPIC]...", help="By default, all four.")
+        list[Output] | None, typer.Argument(metavar="TOPIC", help="By default, all four.")
     ] = None,
     from_beginning: Annotated[
         bool, typer.Option("--from-beginning", help="Start with what the topics already hold.")
@@ -40,14 +45,9 @@ def tail(
 
     Example: acrostream tail match-events --alerts --since 1h
     """
-    import sys
-    from contextlib import suppress
-    from itertools import islice
-
     from ...streams.kafka import Reader, Topics
     from ...streams.kafka.reader import ENDLESS
-    from ..event_lines import describe_event, is_alert, parse_events
-    from ..output import console, on_terminal, remark, write_json
+    from ..views.events import describe_event, is_alert, parse_events
 
     topics = Topics.load()
     names = [getattr(topics, output.name.lower()) for output in dict.fromkeys(outputs or Output)]
@@ -61,11 +61,12 @@ def tail(
             for partition, held in reader.ranges(name, since=since).items()
         }
         if follow:
+            end_when_output_closes()
             remark(f"Following {', '.join(names)}. Ctrl-C ends.")
         events = parse_events(reader.read(ranges))
         for event in islice(filter(is_alert, events) if alerts else events, limit):
             if on_terminal():
-                console.print(describe_event(event))
+                console.print(describe_event(event), soft_wrap=True)
             else:
                 write_json(event)
                 sys.stdout.flush()

@@ -1,15 +1,22 @@
 """acrostream topics"""
 
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
+from rich.table import Table
+
+from ..output import busy, console, on_terminal, write_json
 
 app = typer.Typer(add_completion=False, no_args_is_help=True)
 
 
 @app.callback()
 def topics() -> None:
-    """Set up the Kafka topics."""
+    """Set up the Kafka topics.
+
+    Example: acrostream topics create
+    """
 
 
 @app.command()
@@ -27,17 +34,15 @@ def create(
     Example: acrostream topics create --partitions 12 --replicas 3
     """
     import asyncio
-    from dataclasses import asdict
-
-    from rich.table import Table
 
     from ...schemas.settings.kafka import KafkaSettings
     from ...streams.kafka import Topics, create_topics
-    from ..output import console, on_terminal, write_json
 
-    reports = asyncio.run(
-        create_topics(KafkaSettings.load(), Topics.load(), partitions=partitions, replicas=replicas)
-    )
+    settings, names = KafkaSettings.load(), Topics.load()
+    with busy("Creating topics"):
+        reports = asyncio.run(
+            create_topics(settings, names, partitions=partitions, replicas=replicas)
+        )
     if not on_terminal():
         for report in reports:
             write_json(asdict(report))

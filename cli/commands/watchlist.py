@@ -1,6 +1,5 @@
 """`acrostream watchlist`: load, update and inspect the lists in the store."""
 
-import re
 import signal
 import sys
 import time
@@ -11,7 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..output import EXIT_ROWS_REFUSED, progress, remark, stderr
+from ..output import busy, progress, remark
+from ..refusals import Refusals
+from ..times import Every
 
 if TYPE_CHECKING:
     from ...index.lists.publishers import Feed
@@ -28,7 +29,6 @@ app = typer.Typer(
 _Force = Annotated[
     bool, typer.Option("--force", help="Accept a list that is truncated or has shrunk sharply.")
 ]
-_UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400}
 _RETRY_SECONDS = 300
 
 
@@ -46,15 +46,13 @@ def load(
     Example: acrostream watchlist load sdn.csv our-own-list.xlsx
     """
     from ...index.lists.reading import gather_lists
-    from ..watchlist_report import show_status
+    from ..views.watchlist import show_status
 
-    faults: list[str] = []
+    faults = Refusals("forced past")
     with _opened() as watchlist:
-        with _busy("Reading"):
-            on_fault = faults.append if force else None
+        with busy("Reading"):
+            on_fault = faults if force else None
             lists = gather_lists(paths, name=name, notify=remark, on_fault=on_fault)
-        for fault in faults:
-            remark(f"forced past: {fault}")
         before = watchlist.pointer() if not force else None
         entities = [entity for members in lists.values() for entity in members]
         if entities:
@@ -65,8 +63,7 @@ def load(
             watchlist.remove(emptied, prepare=_scoring(watchlist))
             remark(f"The list {emptied} is empty, and is taken out.")
         show_status(watchlist)
-    if faults:
-        raise typer.Exit(EXIT_ROWS_REFUSED)
+    faults.finish()
 
 
 @app.command()
@@ -80,9 +77,7 @@ def update(
         ),
     ],
     url: Annotated[str | None, typer.Option(help="Fetch the one list from here instead.")] = None,
-    every: Annotated[
-        str | None, typer.Option(metavar="INTERVAL", help="Keep running; for example 30m or 6h.")
-    ] = None,
+    every: Every = None,
     force: _Force = False,
 ) -> None:
     """Fetch lists from their publishers. If one fails, its last good copy stays live.
@@ -97,12 +92,11 @@ def update(
         raise typer.BadParameter("it is for one list; see ACROSTREAM_LIST_URLS", param_hint="--url")
     if every and force:
         raise typer.BadParameter("it would switch the checks off for good", param_hint="--force")
-    interval = None if every is None else _seconds(every)
     settings = ListSettings.load()
     feeds = [feed_of(name, settings, url) for name in dict.fromkeys(names)]
     for terms in filter(None, (feed.terms for feed in feeds)):
         remark(terms)
-    if interval is None:
+    if every is None:
         raise typer.Exit(0 if _update_once(feeds, force) else 1)
     # As a container's first process it would otherwise ignore the signal.
     signal.signal(signal.SIGTERM, _stop)
@@ -113,17 +107,19 @@ def update(
         except (StoreUnavailableError, InputError) as error:
             remark(f"error: {error}")
             done = False
-        pause = interval if done else min(interval, _RETRY_SECONDS)
+        pause = every if done else min(every, _RETRY_SECONDS)
         time.sleep(max(started + pause - time.monotonic(), pause / 10))
 
 
 @app.command()
-def remove(name: Annotated[str, typer.Argument(metavar="LIST")]) -> None:
+def remove(
+    name: Annotated[str, typer.Argument(metavar="LIST", help="Its name, as `status` shows it.")],
+) -> None:
     """Take a list out of the live version.
 
     Example: acrostream watchlist remove us-csl
     """
-    from ..watchlist_report import show_status
+    from ..views.watchlist import show_status
 
     with _opened() as watchlist:
         watchlist.remove(name, prepare=_scoring(watchlist))
@@ -137,7 +133,7 @@ def status() -> None:
     Example: acrostream watchlist status
     """
     from ...schemas.errors import NoWatchlistError
-    from ..watchlist_report import show_status
+    from ..views.watchlist import show_status
 
     with _opened() as watchlist:
         if watchlist.pointer() is None:
@@ -154,7 +150,7 @@ def rollback() -> None:
 
     Example: acrostream watchlist rollback
     """
-    from ..watchlist_report import show_status
+    from ..views.watchlist import show_status
 
     with _opened() as watchlist:
         watchlist.rollback(prepare=_scoring(watchlist))
@@ -170,15 +166,6 @@ def _opened() -> Generator["Watchlist"]:
         yield Watchlist(store)
 
 
-@contextmanager
-def _busy(description: str) -> Generator[None]:
-    if not stderr.is_terminal:
-        yield
-        return
-    with stderr.status(description):
-        yield
-
-
 def _scoring(watchlist: "Watchlist") -> "Prepare":
     """Score a version's names before it goes live, so that workers need not."""
 
@@ -187,7 +174,7 @@ def _scoring(watchlist: "Watchlist") -> "Prepare":
         from ...schemas.errors import ModelError
 
         try:
-            with _busy(f"Scoring the names of {len(snapshot.entities):,} entries"):
+            with busy(f"Scoring the names of {len(snapshot.entities):,} entries"):
                 precompute(watchlist, snapshot)
         except ModelError as error:
             # A list held back is worse than a cache that each worker must fill.
@@ -198,7 +185,7 @@ def _scoring(watchlist: "Watchlist") -> "Prepare":
 
 def _update_once(feeds: list["Feed"], force: bool) -> bool:
     from ...index.watchlist.updating import update_lists
-    from ..watchlist_report import show_outcomes
+    from ..views.watchlist import show_outcomes
 
     with _opened() as watchlist:
         outcomes = update_lists(
@@ -214,10 +201,3 @@ def _update_once(feeds: list["Feed"], force: bool) -> bool:
 
 def _stop(*_: object) -> None:
     sys.exit(0)
-
-
-def _seconds(interval: str) -> float:
-    parts = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) ?([smhd]?)", interval.strip().lower())
-    if not parts or float(parts[1]) == 0:
-        raise typer.BadParameter("write it as 90s, 30m, 6h or 1d", param_hint="--every")
-    return min(float(parts[1]) * _UNIT_SECONDS[parts[2]], 366 * _UNIT_SECONDS["d"])

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..stream_options import RoleName
+from ..role_names import RoleName
 
 app = typer.Typer(add_completion=False)
 

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from acrostream.cli.match_csv import as_text
+from acrostream.cli.views.spreadsheets import as_text
 from acrostream.index.lists import read_list
 from acrostream.index.watchlist import Watchlist
 from support.command import run

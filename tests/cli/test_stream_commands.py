@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from acrostream.cli.event_lines import describe_event
+from acrostream.cli.views.events import describe_event
 from deploy.services import free_port
 from support.command import run
 

@@ -75,7 +75,7 @@ def test_status_verifies_the_checksums(no_scoring, store):
 
 
 def test_a_terminal_gets_a_table(no_scoring, monkeypatch):
-    monkeypatch.setattr("acrostream.cli.watchlist_report.on_terminal", lambda: True)
+    monkeypatch.setattr("acrostream.cli.views.watchlist.on_terminal", lambda: True)
     header, row, total = run("watchlist", "load", "-", stdin=un_xml(2)).stdout.splitlines()
     assert "Checked" in header and row.split()[:4] == ["un", "2", "2", "just"]
     assert total.startswith("2 entities")

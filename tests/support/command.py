@@ -8,7 +8,8 @@ from unittest import mock
 
 import typer
 
-from acrostream.cli.main import app, main
+from acrostream.cli import main
+from acrostream.cli.command_tree import app
 
 
 @dataclass
@@ -32,7 +33,7 @@ def run(*arguments, stdin=b""):
     status = 0
     with mock.patch.multiple(sys, argv=argv, stdin=stream(stdin), stdout=out, stderr=err):
         try:
-            main()
+            main.run()
         except SystemExit as stop:
             status = stop.code or 0
     return Outcome(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from rich.table import Table
 
-from ..schemas.events import timestamp
-from .output import console, on_terminal, plain, remark, write_json
+from ...schemas.events import timestamp
+from ..output import console, on_terminal, plain, remark, write_json
 
 if TYPE_CHECKING:
-    from ..index.watchlist import ListInfo, Pointer, Watchlist
-    from ..index.watchlist.updating import Outcome
+    from ...index.watchlist import ListInfo, Pointer, Watchlist
+    from ...index.watchlist.updating import Outcome
 
 
 def show_status(watchlist: "Watchlist") -> bool:

@@ -7,13 +7,15 @@ import orjson
 from pydantic import ValidationError
 from rich.text import Text
 
-from ..schemas.events import DeadLetter
-from ..schemas.expansions import ExpansionEvent
-from ..schemas.matches import Match, MatchEvent
-from ..streams.kafka import Record
-from .output import highlighted, plain, remark
+from ...schemas.events import DeadLetter
+from ...schemas.expansions import ExpansionEvent
+from ...schemas.matches import Match, MatchEvent
+from ...schemas.watchlist_events import WatchlistEvent
+from ...streams.kafka import Record
+from ..output import highlighted, plain, remark
+from .matches import DECISION_STYLES, marked, score_text
 
-_STYLES = {"clear": "green", "review": "yellow", "match": "bold red", "dead": "magenta"}
+_STYLES = {**DECISION_STYLES, "dead": "magenta"}
 _INDENT = "\n" + " " * 9
 
 
@@ -42,6 +44,8 @@ def describe_event(event: dict[str, Any]) -> Text:
             return _screening(MatchEvent.model_validate(event))
         if "expansions" in event:
             return _expansion(ExpansionEvent.model_validate(event))
+        if "lists" in event:
+            return _list_change(WatchlistEvent.model_validate(event))
         letter = DeadLetter.model_validate(event)
     except ValidationError:
         return plain(orjson.dumps(event).decode())
@@ -60,12 +64,18 @@ def _screening(event: MatchEvent) -> Text:
 
 
 def _match(match: Match) -> Text:
-    def lit(name: str) -> Text:
-        aligned = [each for each in match.evidence.alignments if each.long == name]
-        return highlighted(name, [position for each in aligned for position in each.positions])
+    source = plain(f" ({score_text(match)}, {match.method}, {match.list} {match.entity_id})")
+    return Text.assemble(marked(match, listed=False), " → ", marked(match, listed=True), source)
 
-    source = plain(f" ({match.score:.2f}, {match.method}, {match.list} {match.entity_id})")
-    return Text.assemble(lit(match.evidence.query), " → ", lit(match.name), source)
+
+def _list_change(event: WatchlistEvent) -> Text:
+    details: list[Text] = []
+    for one in event.lists:
+        counts = f"; {one.added} added, {one.changed} changed, {one.removed} removed"
+        details.append(
+            plain(f"{one.name}: {one.entities:,} entities{'' if one.added is None else counts}")
+        )
+    return _lines("lists", f"version {event.watchlist_version}", details)
 
 
 def _expansion(event: ExpansionEvent) -> Text:

@@ -5,26 +5,20 @@ from collections.abc import Iterable
 from rich.table import Table
 from rich.text import Text
 
-from ..schemas.expansions import Expansion, ExpansionEvent, WatchlistHit
-from .output import console, highlighted, plain
-
-_ROWS_PER_TABLE = 200
+from ...schemas.expansions import Expansion, ExpansionEvent, WatchlistHit
+from ..output import highlighted, plain, print_rows
 
 
 def print_expansions(events: Iterable[ExpansionEvent]) -> None:
     """Print a row for each acronym, with its letters lit up in the long form."""
-    table = _table()
-    for event in events:
-        rows: list[list[Text]] = [_cells(expansion) for expansion in event.expansions]
-        rows = rows or [[Text(), Text("no acronyms", "dim")]]
-        rows += [[Text(), Text.assemble(("warning: ", "yellow"), plain(w))] for w in event.warnings]
-        for number, cells in enumerate(rows):
-            table.add_row(Text() if number else plain(event.id), *cells)
-        if table.row_count >= _ROWS_PER_TABLE:
-            console.print(table)
-            table = _table()
-    if table.row_count:
-        console.print(table)
+    print_rows(_table, map(_rows, events))
+
+
+def _rows(event: ExpansionEvent) -> list[list[Text]]:
+    rows = [_cells(expansion) for expansion in event.expansions]
+    rows = rows or [[Text(), Text("no acronyms", "dim")]]
+    rows += [[Text(), Text.assemble(("warning: ", "yellow"), plain(w))] for w in event.warnings]
+    return [[Text() if number else plain(event.id), *cells] for number, cells in enumerate(rows)]
 
 
 def _table() -> Table:

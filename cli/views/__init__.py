@@ -1,0 +1,1 @@
+"""How results look: tables and lines for people, CSV, and plots."""
