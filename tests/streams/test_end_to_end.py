@@ -116,7 +116,7 @@ def test_hostile_inputs_get_defined_results(kafka, start_worker):
     assert too_long["truncated"]
 
 
-def test_list_swaps_under_load_and_a_corrupt_list(kafka, redis_url, start_worker, monkeypatch):
+def test_list_swaps_a_corrupt_list_and_none(kafka, redis_url, start_worker, monkeypatch):
     monkeypatch.setenv("ACROSTREAM_STORE", redis_url)
     topic, sent = kafka.topics.customer_records, []
     # The two names are listed together or not at all, so a mixed version would show one.
@@ -156,6 +156,14 @@ def test_list_swaps_under_load_and_a_corrupt_list(kafka, redis_url, start_worker
     assert "checksum" in entry["error"]
     [event] = kafka.wait_for(kafka.send(topic, [customer]))
     assert (event["watchlist_activation"], event["decision"]) == (live.activation, "match")
+
+    # With its last list removed, the worker holds records back until there is another.
+    with open_store() as store:
+        Watchlist(store).remove("watchlist")
+    until(lambda: "last list was removed" in worker.get("/readyz")[1], "the removal")
+    waiting = kafka.send(topic, [customer])
+    pointer = load(LISTED)
+    assert kafka.wait_for(waiting)[0]["watchlist_activation"] == pointer.activation
 
 
 class SpoilingStore:
