@@ -72,7 +72,7 @@ class _RecordBuilder:
         grouped = columns.by_field(fields)
         name, *other_names = self._names(grouped, fields.get("name") if self._is_json else None)
         aliases = [*grouped.get("aliases", []), *grouped.get("weak_aliases", [])]
-        return CustomerRecord.parse(
+        record = CustomerRecord.parse(
             {
                 "id": self._id(grouped.get("id", []), number),
                 "name": name,
@@ -91,6 +91,10 @@ class _RecordBuilder:
                 "metadata": self._metadata(_first(grouped.get("metadata", []))),
             }
         )
+        if record.monitor and not self._habits.has_ids:
+            # Kept under its number, it would be replaced by that row of the next file.
+            raise InputError("monitor: a customer cannot be kept without an id; add an id column")
+        return record
 
     def _tell(self, message: str) -> None:
         self._source.notify_once(message, self._line)

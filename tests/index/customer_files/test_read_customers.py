@@ -164,6 +164,11 @@ def test_customers_inside_an_object_that_has_a_name_are_not_dropped_in_silence(t
     assert any("`customers` are NOT read" in notice for notice in notices)
 
 
+def test_a_customer_is_not_kept_under_a_row_number(read):
+    refused, screened = read("name,monitor\nHalvex,yes\nKelvara,no\n")
+    assert ("add an id column" in refused.reason, screened.id) == (True, "2")
+
+
 def test_bytes_that_fit_no_encoding_cost_one_row(read):
     good, bad = read(b'{"id": 1, "name": "Halvex"}\n{"id": 2, "name": "A \xff\xfe"}\n')
     assert good.name == "Halvex" and bad.line == 2 and "encoding" in bad.reason
