@@ -9,12 +9,14 @@ from pathlib import Path
 
 import pytest
 
+from acrostream.index.store import open_store
 from support.command import check_command
 from support.data import REPOSITORY
+from support.onboarding import load
+from support.serving import serving
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-# Its example calls a running server, as tests/web does with the same client.
 NEEDS_A_SERVER = "http-api.md"
 
 
@@ -41,13 +43,33 @@ def test_python_examples_run(page, checkout):
         exec(compile(code, page.name, "exec"), {"__name__": "example"})
 
 
-def test_the_jobs_of_getting_started_run(checkout):
-    script = "\n".join(blocks(REPOSITORY / "docs/getting-started.md", "bash"))
+def test_the_example_of_a_client_runs():
+    [code] = blocks(REPOSITORY / "docs" / NEEDS_A_SERVER, "python")
+    with open_store() as store, serving(store) as api:
+        load(store)
+        exec(code.replace("http://127.0.0.1:8000", api.address), {})
+
+
+def run_bash_blocks(page):
+    script = "\n".join(blocks(page, "bash"))
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
-        ["bash", "-euc", script], env={**os.environ, "PATH": path}, capture_output=True, text=True
+        ["bash", "-euo", "pipefail", "-c", script],
+        env={**os.environ, "PATH": path},
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == 0, done.stderr
+    return done
+
+
+@pages_with("bash", but="getting-started.md")
+def test_shell_examples_run(page, checkout):
+    assert run_bash_blocks(page).stdout
+
+
+def test_the_jobs_of_getting_started_run(checkout):
+    done = run_bash_blocks(REPOSITORY / "docs/getting-started.md")
     assert "Norvale River Bank" in (checkout / "results.csv").read_text(encoding="utf-8")
     assert "[N]orvale [R]iver [B]ank" in done.stdout
     assert "Quarterly Business Review" in done.stdout
