@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from ..screener import Screener
 
 _log = logging.getLogger("acrostream.rescreening")
+# Where logging is not set up, Python would print the error's text, which may quote a customer.
+_log.addHandler(logging.NullHandler())
 
 _SCANNED_AT_ONCE = 4096
 _SCREENED_AT_ONCE = 256

@@ -1,3 +1,6 @@
+import logging
+from unittest import mock
+
 import pytest
 
 from acrostream.engine import Screener
@@ -204,6 +207,15 @@ def test_damaged_rows_hold_up_nobody_else_and_stay_due(office):
     office.change_list(BRUMVALE)
     assert sorted(office.rescreen()) == ["b", "c"]
     assert (office.rescreener.failed, office.desk.customers.count_due()) == ({"a"}, 1)
+
+
+def test_without_logging_set_up_a_failure_prints_no_customer(office, monkeypatch, capsys):
+    office.screen(monitored("a", "Brumvale Castings"))
+    office.change_list(BRUMVALE)
+    monkeypatch.setattr(logging.getLogger(), "handlers", [])
+    monkeypatch.setattr(office.desk, "examine", mock.Mock(side_effect=KeyError("Brumvale")))
+    assert (office.rescreen(), office.rescreener.failed) == ({}, {"a"})
+    assert capsys.readouterr().err == ""
 
 
 def test_a_screener_that_does_not_remember_keeps_nobody(office):
