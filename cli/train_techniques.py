@@ -10,8 +10,7 @@ import typer
 from .output import on_terminal, progress, remark, write_json
 from .refusals import Refusals
 
-_NETWORK = ("learning_rate", "batch_size")
-_ENCODER = (*_NETWORK, "base")
+_ENCODER = ("base", "learning_rate", "batch_size")
 _FOLDED = (*_ENCODER, "folds")
 
 # Named here as well as in the catalogue, since help must not wait for numpy.
@@ -21,7 +20,7 @@ _TECHNIQUES: dict[str, tuple[str, str, tuple[str, ...]]] = {
     "sbe": ("disambiguator", "word vectors of an acronym's surroundings", ()),
     "thakker": ("disambiguator", "a Doc2Vec model for each acronym", ()),
     "uad": ("disambiguator", "Word2Vec with each expansion as one token", ()),
-    "maddog-out": ("disambiguator", "a BiLSTM with a feed-forward classifier", _NETWORK),
+    "maddog-out": ("disambiguator", "a BiLSTM with a feed-forward classifier", _ENCODER),
     "scidr-out": ("disambiguator", "span prediction over the joined candidates", _FOLDED),
     "luke": ("disambiguator", "an encoder with an embedding for each expansion", _ENCODER),
 }

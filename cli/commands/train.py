@@ -35,7 +35,9 @@ def clsl(
         list[Path], typer.Argument(metavar="PAIRS...", help="Files with short and long.")
     ],
     output: Annotated[Path, typer.Option(help="Folder to write the model to.")],
-    encoder: Annotated[Literal["compact", "canine", "byt5"], typer.Option()] = "compact",
+    encoder: Annotated[
+        Literal["compact", "canine", "byt5"], typer.Option(help="What reads the characters.")
+    ] = "compact",
     base: Annotated[
         str | None, typer.Option(help="Hub name or folder of pretrained CANINE or ByT5 weights.")
     ] = None,
@@ -51,10 +53,12 @@ def clsl(
         int | None, typer.Option(min=1, help="At most; 8 if compact, else 20.")
     ] = None,
     patience: Annotated[int, typer.Option(min=1, help="Epochs without gain before stopping.")] = 3,
-    learning_rate: Annotated[float | None, typer.Option(min=0)] = None,
-    batch_size: Annotated[int | None, typer.Option(min=1)] = None,
+    learning_rate: Annotated[
+        float | None, typer.Option(min=0, help="By default, the encoder's usual one.")
+    ] = None,
+    batch_size: Annotated[int | None, typer.Option(min=1, help="Pairs a step.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Use only the first N pairs.")] = None,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same model.")] = 0,
     llm_url: Annotated[
         str | None, typer.Option(help="For --labels llm: an OpenAI-compatible address, with /v1.")
     ] = None,

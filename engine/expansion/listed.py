@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ...index.senses.sense_index import Known
+from ...index.senses import Known
 from ...index.watchlist import Snapshot
 from ...models.expansion.extractors.aligned.letters import fit
 from ...models.expansion.extractors.aligned.shapes import letter_count

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from ...index.senses import SenseIndex
+from ...index.senses import Known, SenseIndex
 from ...models.expansion.confidence import confidences
 from ...models.expansion.disambiguators import Disambiguator
 from ...models.expansion.mentions import find_mentions
+from ...models.expansion.sense_models.base import trained_senses
 from ...models.expansion.senses import Choices, Question
-from ...models.expansion.short_forms import short_key
+from ...models.expansion.short_forms import short_key, wordlike
 from .acronyms import Acronym, gather, keys_to_look_up
 from .links import LinkFollower, abbreviations_in
 from .listed import Listed
@@ -26,16 +27,24 @@ class Resolver:
     ) -> None:
         self._index, self._links, self._disambiguator = index, links, disambiguator
         self._stop_words = stop_words
+        # So that a model works straight after its training, before any corpus is in the store.
+        trained = trained_senses(disambiguator)
+        self._trained = {key: Known(choices, ()) for key, choices in trained.items()}
+        senses = (sense for choices in trained.values() for sense in choices.senses)
+        self._trained_words = wordlike(
+            short for sense in senses if not sense.is_general for short in sense.shorts
+        )
 
     def resolve(self, readings: Sequence[Reading], listed: Listed) -> list[list[Acronym]]:
         """Return the acronyms of each document."""
-        words = self._index.words() - self._stop_words
+        words = (self._index.words() | self._trained_words) - self._stop_words
         mentions = [
             find_mentions(r.passage.text, r.language, r.short_forms() | abbreviations_in(r), words)
             for r in readings
         ]
         keys = set[str]().union(*map(keys_to_look_up, readings, mentions))
-        stored = self._index.lookup(keys)
+        stored = {key: self._trained[key] for key in keys if key in self._trained}
+        stored |= self._index.lookup(keys)
         known = {key: found for key in keys if (found := listed.choices(key, stored.get(key)))}
         acronyms = [gather(r, own, known) for r, own in zip(readings, mentions, strict=True)]
         self._links.follow(readings, acronyms)
@@ -51,13 +60,12 @@ class Resolver:
     ) -> None:
         """Only acronyms with several senses cost a model's time."""
         asked = [
-            (reading, acronym, Question(acronym.short, context, choices))
+            (reading, acronym, _question(reading, acronym, choices))
             for reading, acronyms in zip(readings, found, strict=True)
             for whole in acronyms
             for acronym in whole.parts or [whole]
             if whole.source is acronym.source is None
             and (choices := known.get(short_key(acronym.short)))
-            for context in [reading.contexts.around(start for start, _ in acronym.mentions)]
         ]
         ambiguous = [question for _, _, question in asked if len(question.choices.senses) > 1]
         weights = iter(self._disambiguator.weigh(ambiguous) if ambiguous else ())
@@ -70,3 +78,8 @@ class Resolver:
             options = zip((sense.long for sense in senses), chances, strict=True)
             acronym.options = sorted(options, key=lambda option: (-option[1], option[0]))
             acronym.source = "index"
+
+
+def _question(reading: Reading, acronym: Acronym, choices: Choices) -> Question:
+    context = reading.contexts.around(start for start, _ in acronym.mentions)
+    return Question(acronym.short, context, choices, reading.passage.text, acronym.mentions)

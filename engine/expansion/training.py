@@ -72,4 +72,4 @@ def _labelled(reader: Reader, material: Sequence[Material]) -> Iterator[Labelled
         else:
             reading = reader.open(item.document)
             labels = list(cleaned_pairs(item))
-        yield Labelled(reading.passage.text, reading.language, labels)
+        yield Labelled(reading.passage.text, reading.language, labels, item.kind)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...models.expansion.senses import Choices, Example, Sense
-from ...models.expansion.short_forms import looks_like_acronym, short_key
+from ...models.expansion.short_forms import short_key, wordlike
 from ...schemas.errors import StoreUnavailableError
 from ..store import Slot, Store
 from . import examples
@@ -174,8 +174,7 @@ def _example_keys(entry: Entry) -> set[str]:
 
 
 def _wordlike(supports: Iterable[Support]) -> set[str]:
-    shorts = {support.short for support in supports if support.kind != "dictionary"}
-    return {short for short in shorts if len(short) > 1 and not looks_like_acronym(short)}
+    return wordlike(support.short for support in supports if support.kind != "dictionary")
 
 
 def _as_sense(stored: StoredSense, texts: Mapping[str, str]) -> Sense:

@@ -8,8 +8,9 @@ from typing import NamedTuple, TypeVar
 
 from ...schemas.errors import SettingsError
 from .disambiguators import Composed, Disambiguator
-from .ensembles import Ensemble
+from .ensembles import Ensemble, SoftVote
 from .extractors.base import Extractor
+from .extractors.voting import Vote
 from .predictors.base import Predictor
 from .representators.base import Concatenation, Representator
 from .technique import Options, Technique
@@ -22,6 +23,8 @@ _BUILT_IN = {
     "aligned": "extractors.aligned.extractor:Aligned",
     "schwartz-hearst": "extractors.schwartz_hearst:SchwartzHearst",
     "maddog": "extractors.maddog:MadDog",
+    "tagger": "extractors.tagger:Tagger",
+    "scidr-in": "extractors.scidr_in:SciDrIn",
     "ccv": "representators.words:ClassicContextVector",
     "dcv": "representators.words:DocumentContextVector",
     "tfidf": "representators.words:TfIdf",
@@ -36,6 +39,12 @@ _BUILT_IN = {
     "rf": "predictors.classifiers:RandomForest",
     "random": "predictors.baselines:Random",
     "most-frequent": "predictors.baselines:MostFrequent",
+    "sbe": "sense_models.sbe:Sbe",
+    "thakker": "sense_models.thakker:Thakker",
+    "uad": "sense_models.uad:Uad",
+    "maddog-out": "sense_models.maddog_out:MadDogOut",
+    "scidr-out": "sense_models.scidr_out:SciDrOut",
+    "luke": "sense_models.luke:Luke",
     "hard-vote": "ensembles:HardVote",
     "soft-vote": "ensembles:SoftVote",
 }
@@ -108,8 +117,20 @@ def trainable(name: str) -> type[Trained]:
 
 
 def build_extractor(name: str, options: Options) -> Extractor:
-    """Build an extractor, raising SettingsError with the choices for an unknown name."""
-    return _named(name, Extractor)(options)
+    """Build `maddog` or `hard-vote(A,B)`, raising SettingsError with the choices if it is wrong."""
+    vote = _ENSEMBLE.fullmatch("".join(name.split()))
+    if not vote:
+        return _named(name, Extractor)(options)
+    ensemble, members = _ensemble(vote, "write it as in hard-vote(aligned,tagger,maddog)")
+    kinds = [_named(member, Extractor) for member in members]
+    return Vote([kind(options) for kind in kinds], soft=ensemble is SoftVote)
+
+
+def _ensemble(vote: re.Match[str], advice: str) -> tuple[Callable[..., Ensemble], list[str]]:
+    ensemble, members = _named(vote[1], Ensemble), vote[2] or vote[3] or ""
+    if "(" in members or "," not in members:
+        raise SettingsError(f"{vote[1]} needs two or more members that are no ensembles: {advice}")
+    return ensemble, members.split(",")
 
 
 def build_disambiguator(name: str, options: Options) -> Disambiguator:
@@ -119,12 +140,8 @@ def build_disambiguator(name: str, options: Options) -> Disambiguator:
 
 def _disambiguator(name: str, options: Options, shared: dict[str, Representator]) -> Disambiguator:
     if vote := _ENSEMBLE.fullmatch(name):
-        ensemble, members = _named(vote[1], Ensemble), vote[2] or vote[3] or ""
-        if "(" in members or "," not in members:
-            raise SettingsError(
-                f"{vote[1]} needs two or more members that are no ensembles: {_FORMS}"
-            )
-        return ensemble([_disambiguator(member, options, shared) for member in members.split(",")])
+        ensemble, members = _ensemble(vote, _FORMS)
+        return ensemble([_disambiguator(member, options, shared) for member in members])
     head, _, representators = name.partition(":")
     technique = _load(head)
     if technique and issubclass(technique, Disambiguator) and not issubclass(technique, Ensemble):

@@ -17,7 +17,7 @@ class Ensemble(Disambiguator, ABC):
 
     def __init__(self, members: Sequence[Disambiguator]) -> None:
         super().__init__(members[0].options)
-        self._members = members
+        self.members = members
         self.version = ",".join(member.version for member in members)
 
     @abstractmethod
@@ -25,7 +25,7 @@ class Ensemble(Disambiguator, ABC):
         """Turn one row of probabilities for each member into one."""
 
     def weigh(self, questions: Sequence[Question]) -> list[Floats]:
-        opinions = zip(*(member.weigh(questions) for member in self._members), strict=True)
+        opinions = zip(*(member.weigh(questions) for member in self.members), strict=True)
         return [self.combine(np.array(rows)) for rows in opinions]
 
 

@@ -1,6 +1,7 @@
 """The question that a disambiguator answers: which of these senses does this text mean?"""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -54,3 +55,6 @@ class Question(NamedTuple):
     short: str
     context: str
     choices: Choices
+    text: str = ""
+    mentions: Sequence[tuple[int, int]] = ()
+    """Spans of the whole `text`, for the techniques that read every sentence of a long one."""

@@ -1,6 +1,7 @@
 """What a short form looks like, and which spellings are one short form."""
 
 import re
+from collections.abc import Iterable
 
 from ..text.folding import fold
 
@@ -25,6 +26,11 @@ def looks_like_acronym(word: str) -> bool:
     if len(word) < 2 or word.islower():
         return False
     return any(map(str.isupper, word[1:])) or (word[0].isupper() and any(map(str.isdigit, word)))
+
+
+def wordlike(shorts: Iterable[str]) -> set[str]:
+    """Return the short forms that pass for ordinary words, such as `Tat` and `ppb`."""
+    return {short for short in shorts if len(short) > 1 and not looks_like_acronym(short)}
 
 
 def is_vowelless(word: str) -> bool:

@@ -9,7 +9,9 @@ import numpy as np
 from ....schemas.errors import ModelError
 from ..senses import Example
 from ..technique import Options
+from ..trained.base import Run
 from ..vectors import Floats
+from ..word_vectors import ParagraphVectors, gensim_models
 from .base import Embedder
 from .words import stems
 
@@ -66,51 +68,10 @@ class Lda(_Fitted):
 class Doc2Vec(_Fitted):
     """Paragraph vectors, trained on the index. Needs the extra `gensim`."""
 
-    _SIZE, _STEPS, _RATE = 100, 30, 2.0
-
     def __init__(self, options: Options) -> None:
         super().__init__(options)
-        try:
-            from gensim.models import doc2vec
-        except ImportError:
-            raise ModelError("doc2vec needs gensim: pip install 'acrostream[gensim]'") from None
-        self._gensim: Any = doc2vec
+        self._gensim = gensim_models("doc2vec")
 
     def _fit(self, texts: list[list[str]]) -> _Model:
-        tagged = [self._gensim.TaggedDocument(words, [tag]) for tag, words in enumerate(texts)]
-        # Small corpora need more passes, and lose too much to the sampling of frequent words.
-        small = len(texts) < 1_000
-        model = self._gensim.Doc2Vec(
-            tagged,
-            dm=0,
-            vector_size=self._SIZE,
-            min_count=1,
-            sample=0 if small else 1e-3,
-            epochs=100 if small else 20,
-            workers=1,
-            seed=0,
-        )
-        outputs: Floats = model.syn1neg
-        rows: dict[str, int] = model.wv.key_to_index
-        chances = np.diff(model.cum_table, prepend=0) / model.cum_table[-1]
-        noise = outputs[np.random.default_rng(0).choice(len(outputs), 512, p=chances)]
-
-        def infer(words: list[str]) -> Floats:
-            # gensim's own inference is seeded by the process, so workers would disagree.
-            seen = outputs[[rows[word] for word in words if word in rows]]
-            vector = np.zeros(self._SIZE, dtype=np.float32)
-            for _ in range(self._STEPS if len(seen) else 0):
-                pull = _sigmoid(-(seen @ vector)) @ seen / len(seen)
-                push = _sigmoid(noise @ vector) @ noise * (model.negative / len(noise))
-                vector = vector + self._RATE * (pull - push) / _mean_square(noise)
-            return vector
-
-        return lambda batch: np.array([infer(words) for words in batch])
-
-
-def _sigmoid(values: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * values)
-
-
-def _mean_square(rows: Floats) -> float:
-    return max(float(np.square(rows).sum()) / len(rows), 1e-6)
+        model = ParagraphVectors.train(self._gensim, texts, size=100, noise=512, run=Run())
+        return lambda batch: np.array([model.infer(words) for words in batch])

@@ -13,6 +13,7 @@ import numpy as np
 from ....schemas.errors import ModelError
 from ...alignment.devices import resolve_device
 from ...loading import ONE_MODEL_AT_A_TIME
+from ..precision import halves_well
 from ..vectors import Floats
 
 _FILES = ["*.json", "model.safetensors", "vocab.txt", "merges.txt", "*.model"]
@@ -85,8 +86,7 @@ class SentenceModel:
 
         library: Any = transformers
         library.utils.logging.disable_progress_bar()
-        # Where the processor has instructions for it, half precision is three times as fast.
-        halved = self._device == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+        halved = halves_well(self._device)
         try:
             tokenizer = library.AutoTokenizer.from_pretrained(self._folder)
             model = library.AutoModel.from_pretrained(

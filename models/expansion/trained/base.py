@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from ....schemas.errors import ModelError
 from ..languages import Language
+from ..senses import SenseKind
 from ..technique import Options, Technique
 from .saved import Saved
 
@@ -30,6 +31,7 @@ class Labelled(NamedTuple):
     text: str
     language: Language
     labels: Sequence[Label]
+    kind: SenseKind = "document"
 
 
 @dataclass(frozen=True)

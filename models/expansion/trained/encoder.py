@@ -68,12 +68,10 @@ class Encoder:
     def blank(cls, settings: dict[str, Any]) -> Self:
         """Rebuild from `settings`, with weights that are yet to be loaded."""
         with ONE_MODEL_AT_A_TIME:
-            import tokenizers
-
-            library, reader = _transformers(), tokenizers.Tokenizer
+            library = _transformers()
             config = library.AutoConfig.for_model(**settings["config"])
             network = library.AutoModel.from_config(config, trust_remote_code=False)
-        tokenizer: Any = reader.from_str(settings["tokenizer"])
+        tokenizer = read_tokenizer(settings["tokenizer"])
         return cls(tokenizer, network, settings["pad_id"], settings["mask_id"])
 
     @property
@@ -85,6 +83,14 @@ class Encoder:
     def most_tokens(self) -> int:
         """The longest input, special tokens included. RoBERTa reserves two positions."""
         return min(512, getattr(self.network.config, "max_position_embeddings", 512) - 2)
+
+
+def read_tokenizer(saved: str) -> Any:
+    """Rebuild a tokenizer from the JSON that its `to_str` gave."""
+    import tokenizers
+
+    library: Any = tokenizers
+    return library.Tokenizer.from_str(saved)
 
 
 def _transformers() -> Any:

@@ -1,12 +1,13 @@
 """Train a torch module, and move its weights to and from a saved model."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import torch
 
 from ....schemas.errors import ModelError
+from ..precision import halves_well
 from .base import Run
 from .saved import Arrays
 
@@ -35,6 +36,17 @@ def padded(rows: Sequence[Sequence[int]], filler: int, device: str) -> torch.Ten
     return torch.tensor([[*row, *[filler] * (width - len(row))] for row in rows], device=device)
 
 
+def loss_among(
+    scores: torch.Tensor, candidates: Sequence[Sequence[int]], answers: Sequence[int]
+) -> torch.Tensor:
+    """Return the cross-entropy of each row's answer, among that row's candidates alone."""
+    barred = torch.ones_like(scores, dtype=torch.bool)
+    for row, columns in enumerate(candidates):
+        barred[row, columns] = False
+    wanted = torch.tensor(answers, device=scores.device)
+    return torch.nn.functional.cross_entropy(scores.float().masked_fill(barred, -torch.inf), wanted)
+
+
 def weights_of(module: torch.nn.Module) -> Arrays:
     """Return the weights, for `Saved.arrays`."""
     return {name: tensor.cpu().numpy() for name, tensor in module.state_dict().items()}
@@ -60,7 +72,7 @@ def fit(
     usual: Schedule,
     run: Run,
     device: str,
-    faster: Iterable[tuple[torch.nn.Module, float]] = (),
+    faster: Sequence[tuple[torch.nn.Module, float]] = (),
     title: str = "Training",
 ) -> None:
     """Train with AdamW, a warm-up and linear decay, and leave the module ready to answer.
@@ -72,16 +84,14 @@ def fit(
     rate = run.learning_rate or usual.learning_rate
     module.to(device).train()
     groups = [{"params": list(part.parameters()), "lr": rate * factor} for part, factor in faster]
-    new = {id(weight) for group in groups for weight in group["params"]}
+    new = {id(weight) for part, _ in faster for weight in part.parameters()}
     rest = [weight for weight in module.parameters() if id(weight) not in new]
     optimiser: Any = torch.optim.AdamW([{"params": rest}, *groups], lr=rate, fused=True)
     steps = epochs * -(-len(examples) // size)
     pace = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (_WARM_UP * steps), 1 - step / steps)
     )
-    # Where the processor has instructions for it, half precision is twice as fast.
-    halved = device == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
-    shuffler = random.Random(run.seed)
+    halved, shuffler = halves_well(device), random.Random(run.seed)
     for epoch in range(1, epochs + 1):
         batches, total = _batches(examples, length, size, shuffler), 0.0
         for batch in run.track(batches, f"{title}, epoch {epoch} of {epochs}", len(batches)):

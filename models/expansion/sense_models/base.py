@@ -1,0 +1,97 @@
+"""The interface of a trained disambiguator, and what it does with senses that it never met."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ....schemas.errors import InputError
+from ..disambiguators import Composed, Disambiguator
+from ..ensembles import Ensemble
+from ..predictors.similarity import Ridge
+from ..representators.words import TfIdf
+from ..senses import Choices, Question
+from ..technique import Options
+from ..trained.base import Labelled, Run, Trained
+from ..trained.saved import Saved
+from ..vectors import Floats
+from .inventory import Course, Inventory
+from .uses import Use, mentioned, uses_at
+
+
+class Asked(NamedTuple):
+    """A question, cut down to two or more senses that the model has learnt."""
+
+    senses: list[int]
+    context: str
+    uses: list[Use]
+
+
+class SenseModel(Trained, Disambiguator, ABC):
+    """The index goes on learning after a training, so it may hold senses that the model lacks.
+
+    Word counts of the index's examples then say how likely each of those is, and the model
+    shares out the rest among the senses that it knows.
+    """
+
+    inventory: Inventory
+
+    @classmethod
+    @abstractmethod
+    def learn(cls, course: Course, run: Run, options: Options) -> Saved:
+        """Fit the model. Its inventory is saved for it."""
+
+    @abstractmethod
+    def load(self, saved: Saved) -> None:
+        """Get ready to judge from what `learn` returned."""
+
+    @abstractmethod
+    def judge(self, asked: Asked) -> Floats:
+        """Return a probability for each sense asked about."""
+
+    @classmethod
+    def train(cls, texts: Sequence[Labelled], run: Run, options: Options) -> Saved:
+        course = Course.of(texts, run.track)
+        if not course.contested():
+            raise InputError(
+                f"{cls.name} has nothing to learn from: no acronym is used in two senses. "
+                "With one sense each, `acrostream corpus add` is all that is needed"
+            )
+        saved = cls.learn(course, run, options)
+        senses = [list(sense) for sense in course.inventory.senses]
+        return Saved({**saved.settings, "senses": senses}, saved.arrays)
+
+    def restore(self, saved: Saved) -> None:
+        self.inventory = Inventory(saved.settings["senses"])
+        self._newcomers = Composed(Ridge(self.options), TfIdf(self.options))
+        self.version += f",{self._newcomers.version}"
+        self.load(saved)
+
+    def weigh(self, questions: Sequence[Question]) -> list[Floats]:
+        return [self._weigh(question) for question in questions]
+
+    def _weigh(self, question: Question) -> Floats:
+        numbers = [self.inventory.number(question.short, s.long) for s in question.choices.senses]
+        known = {at: number for at, number in enumerate(numbers) if number is not None}
+        if len(known) == len(numbers):
+            chances = np.full(len(numbers), 1 / len(numbers))
+        else:
+            chances = self._newcomers.weigh([question])[0]
+        if len(known) > 1:
+            uses = uses_at(question.text, question.mentions)
+            uses = uses or uses_at(*mentioned(question.context, question.short))
+            judged = self.judge(Asked(list(known.values()), question.context, uses))
+            chances[list(known)] = chances[list(known)].sum() * judged
+        return chances
+
+
+def trained_senses(disambiguator: Disambiguator) -> dict[str, Choices]:
+    """Return the senses that a disambiguator, or an ensemble's members, were trained on."""
+    members = disambiguator.members if isinstance(disambiguator, Ensemble) else [disambiguator]
+    return {
+        key: choices
+        for member in reversed(members)
+        if isinstance(member, SenseModel)
+        for key, choices in member.inventory.choices().items()
+    }
