@@ -111,6 +111,8 @@ class Expander:
         which the same batch can be given again.
         """
         started = time.perf_counter()
+        if isinstance(documents, str | Mapping | Document):
+            raise InputError("expected a batch of documents; put a single one in a list")
         parsed = [_parse(number, document) for number, document in enumerate(documents)]
         if origins is not None and len(origins) != len(parsed):
             raise InputError(f"there are {len(parsed)} documents but {len(origins)} origins")
@@ -144,15 +146,17 @@ class Expander:
         ]
 
     def _refresh_watchlist(self) -> list[str]:
-        """Follow the store's live list. A missing or corrupt one leaves the last in use."""
+        """Follow the store's live list. A lost or corrupt one leaves the last in use."""
         watchlist = Watchlist(self._store)
         try:
-            pointer = watchlist.pointer()
-            if pointer and pointer.version == self._listed.version:
+            pointer = watchlist.latest()
+            if pointer.lists and pointer.version == self._listed.version:
                 self._activation = pointer.activation
-            elif pointer:
+            elif pointer.lists:
                 snapshot = watchlist.live()
                 self._listed, self._activation = Listed(snapshot), snapshot.activation
+            elif pointer.activation:  # The last list was removed on purpose.
+                self._listed, self._activation = Listed(), pointer.activation
         except (CorruptError, NoWatchlistError):
             return ["the stored watchlist cannot be read, so watchlist_hits may be incomplete"]
         return []

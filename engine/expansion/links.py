@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
+from ...models.expansion.languages import Language
 from ...models.expansion.markup import Link, read_html
 from ...models.expansion.passage import Passage
 from ...models.expansion.short_forms import short_key, singular
 from ...schemas import limits
 from ...schemas.settings.expansion import ExpansionSettings
 from .acronyms import Acronym
-from .reading import Defined, Reader, Reading
+from .reading import Reader, Reading
 
 _ABBR_CONFIDENCE = 0.97
 _MAX_TITLE_CHARS = 300
@@ -75,16 +76,14 @@ class LinkFollower:
         )
         for title in filter(None, (link.title, page.replace("_", " ").removesuffix(".html"))):
             text = f"{_QUALIFIER.sub('', title[:_MAX_TITLE_CHARS])} ({acronym.short})"
-            phrase = Reading(reading.document, Passage.of(text), reading.language, [], [])
-            if found := self._definition(acronym, phrase):
-                acronym.settle(found.long, found.confidence, "link")
+            if _settle(acronym, self._read(reading, Passage.of(text), reading.language)):
                 return True
         return False
 
-    def _definition(self, acronym: Acronym, reading: Reading) -> Defined | None:
-        if not reading.definitions:
-            reading.define(self._reader.extractor.extract(reading.passage.text, reading.language))
-        return next(iter(reading.definitions.get(singular(acronym.short), ())), None)
+    def _read(self, linking: Reading, passage: Passage, language: Language) -> Reading:
+        reading = Reading(linking.document, passage, language, [], [])
+        reading.define(self._reader.extractor.extract(passage.text, language))
+        return reading
 
     def _fetchable(self, links: Sequence[Link], reading: Reading) -> str | None:
         fetcher = self._fetcher
@@ -102,10 +101,15 @@ class LinkFollower:
                 continue
             if url not in read:
                 passage = read_html(page.body)[0] if page.is_html else Passage.of(page.body)
-                language = self._reader.languages.guess(passage.text)
-                read[url] = Reading(reading.document, passage, language, [], [])
-            if found := self._definition(acronym, read[url]):
-                acronym.settle(found.long, found.confidence, "link")
+                read[url] = self._read(reading, passage, self._reader.languages.guess(passage.text))
+            _settle(acronym, read[url])
+
+
+def _settle(acronym: Acronym, linked: Reading) -> bool:
+    """Answer from a title or a page, if that defines the acronym."""
+    if meanings := linked.definitions.get(singular(acronym.short)):
+        acronym.settle(meanings[0].long, meanings[0].confidence, "link")
+    return bool(meanings)
 
 
 def _warn(reading: Reading, reason: str) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 import orjson
 
 from ...schemas.errors import StoreError
+from ..store.base import refuse_newer_format
 
 FORMAT = 1
 
@@ -18,12 +19,7 @@ def decode(data: bytes) -> dict[str, Any]:
     """Read one record, refusing what is damaged or comes from a later release."""
     try:
         record: dict[str, Any] = orjson.loads(data)
-        newer = record["format"] > FORMAT
+        refuse_newer_format("the expansion index", record["format"], FORMAT)
     except (orjson.JSONDecodeError, KeyError, TypeError):
         raise StoreError("the expansion index holds a damaged record") from None
-    if newer:
-        raise StoreError(
-            f"the expansion index has format {record['format']}, and this release reads up to "
-            f"{FORMAT}; upgrade acrostream"
-        )
     return record

@@ -160,6 +160,8 @@ def test_the_watchlist_gives_senses_and_hits(store_url, store):
         pointer = Watchlist(store).pointer()
         assert expansions(expander, f"The {RADIO} (NRB) met.")[0].watchlist_hits == []
         assert Watchlist(store).pointer() == pointer
+        Watchlist(store).remove("l")
+        assert expansions(expander, f"The {BANK} (NRB) paid.")[0].watchlist_hits == []
 
 
 def test_a_corrupt_watchlist_is_a_warning(store_url, store):
@@ -172,6 +174,8 @@ def test_a_corrupt_watchlist_is_a_warning(store_url, store):
 def test_wrong_input_and_options_are_named(tmp_path):
     with pytest.raises(InputError, match=r"document 2: .*text and html"):
         EMPTY.expand([DEFINING, {"id": "2"}])
+    with pytest.raises(InputError, match="put a single one in a list"):
+        EMPTY.expand(DEFINING)
     with pytest.raises(InputError, match="1000000 bytes"):
         EMPTY.expand([{"id": "1", "text": "a" * 1_000_001}])
     with pytest.raises(InputError, match="line 1"):
