@@ -19,6 +19,7 @@ from . import columns
 from .habits import SAMPLE_ROWS, Habits, habits_of
 
 _FIELD_KEYS = frozenset(map(column_key, CustomerRecord.model_fields))
+_IDS_REMEMBERED = 100_000
 
 
 def read_customers(
@@ -44,7 +45,7 @@ def read_customers(
             source.notify("it holds no customers")
         habits = habits_of(sample)
         if habits.ignored and not is_json:
-            source.notify(f"columns that are not screened: {', '.join(habits.ignored)}")
+            source.notify(f"columns that are not screened: {source.as_written(habits.ignored)}")
         builder = _RecordBuilder(source, habits, is_json)
         for number, row in enumerate(chain(sample, rows), 1):
             try:
@@ -59,6 +60,7 @@ class _RecordBuilder:
     def __init__(self, source: Source, habits: Habits, is_json: bool) -> None:
         self._source, self._habits, self._is_json = source, habits, is_json
         self._line = 0
+        self._ids: set[str] = set()
 
     def record(self, row: Row, number: int) -> CustomerRecord:
         self._line = row.line
@@ -94,6 +96,10 @@ class _RecordBuilder:
         if record.monitor and not self._habits.has_ids:
             # Kept under its number, it would be replaced by that row of the next file.
             raise InputError("monitor: a customer cannot be kept without an id; add an id column")
+        if record.id in self._ids:
+            self._tell("an id is repeated; each row is screened, but only one can be monitored")
+        elif len(self._ids) < _IDS_REMEMBERED:
+            self._ids.add(record.id)
         return record
 
     def _tell(self, message: str) -> None:

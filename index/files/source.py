@@ -5,7 +5,7 @@ import io
 import re
 import sys
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -64,6 +64,8 @@ class Source:
 
     def __init__(self, file: IO[bytes], name: str, notify: Notify = stay_silent) -> None:
         self.name = name
+        self.headings: dict[str, str] = {}
+        """A table's headings as written, by their keys."""
         self._file, self._notify = file, notify
         self._told: set[str] = set()
         self._size = file.seek(0, io.SEEK_END)
@@ -77,6 +79,10 @@ class Source:
         if message not in self._told:
             self._told.add(message)
             self.notify(f"{message} (first on line {line})")
+
+    def as_written(self, keys: Iterable[str]) -> str:
+        """Name columns as the user knows them."""
+        return ", ".join(self.headings.get(key, key) for key in keys)
 
     def error(self, message: str) -> InputError:
         """Make an error that names this file."""

@@ -52,6 +52,8 @@ def table_rows(
             found = True
             if any(header.values[MAX_COLUMNS:]):
                 raise source.error(f"the header is over the limit of {MAX_COLUMNS} columns")
+            written = (" ".join(cell[:_MAX_HEADING_CHARS].split()) for cell in header.values)
+            source.headings.update(zip(_keys(header), written, strict=False))
             if header_score:
                 yield from _above_header(source, start[:position], header, sheet, whole_rows)
             yield from _named(chain(start[position + 1 :], rows), header, sheet, whole_rows)

@@ -26,7 +26,7 @@ def read_own(source: Source) -> Iterator[Entry]:
     sample = list(islice(rows, SAMPLE_ROWS))
     habits = habits_of(sample)
     if habits.ignored:
-        source.notify(f"columns that are not used: {', '.join(habits.ignored)}")
+        source.notify(f"columns that are not used: {source.as_written(habits.ignored)}")
     entries = (
         _entry(source, row, habits) if isinstance(row, Row) else row for row in chain(sample, rows)
     )

@@ -130,7 +130,7 @@ def test_several_values_in_a_cell_and_in_several_columns(read):
     )
     assert row.aliases == ["HT", "Halvex Co", "A, B", "C"]
     assert [identifier.value for identifier in row.identifiers] == ["007", "X1", "7741023"]
-    assert "shoesize" in read.notices[0] and "rounded" in read.notices[1]
+    assert "Shoe size" in read.notices[0] and "rounded" in read.notices[1]
 
 
 def test_a_json_record_reads_as_it_does_on_kafka(read):
@@ -167,6 +167,14 @@ def test_customers_inside_an_object_that_has_a_name_are_not_dropped_in_silence(t
 def test_a_customer_is_not_kept_under_a_row_number(read):
     refused, screened = read("name,monitor\nHalvex,yes\nKelvara,no\n")
     assert ("add an id column" in refused.reason, screened.id) == (True, "2")
+
+
+def test_a_repeated_id_and_an_unused_column_are_named(tmp_path):
+    (tmp_path / "file").write_text("id,name,Account Manager\n1,Halvex,Ada\n1,Kelvara,Ben\n")
+    notices = []
+    assert len(list(read_customers(tmp_path / "file", notify=notices.append))) == 2
+    assert notices[0].endswith("not screened: Account Manager")
+    assert "an id is repeated" in notices[1] and "line 3" in notices[1]
 
 
 def test_bytes_that_fit_no_encoding_cost_one_row(read):
