@@ -87,6 +87,11 @@ _bars = Progress(
 )
 
 
+def _shows_bars() -> bool:
+    # A bar would draw over input that is being typed or pasted.
+    return stderr.is_interactive and not ("-" in sys.argv and sys.stdin.isatty())
+
+
 def hide_bars() -> None:
     """Clear the progress bars and bring the cursor back."""
     if _bars.live.is_started:
@@ -96,7 +101,7 @@ def hide_bars() -> None:
 @contextmanager
 def busy(description: str, total: int | None = None) -> Generator[Callable[[], None]]:
     """Show a bar on standard error, if that is a terminal. Yield a function that counts a step."""
-    if not stderr.is_interactive:
+    if not _shows_bars():
         yield lambda: None
         return
     task, done = _bars.add_task(plain(description).plain, total=total, count=""), 0
@@ -125,7 +130,7 @@ def counted(items: Iterable[_Item], step: Callable[[], None]) -> Iterator[_Item]
 
 def progress(items: Iterable[_Item], description: str, total: int | None = None) -> Iterable[_Item]:
     """Show a bar until the items run out. So of work in batches, give it what comes out."""
-    if not stderr.is_interactive:
+    if not _shows_bars():
         return items
     return _tracked(items, description, len(items) if isinstance(items, Sized) else total)
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.table import Table
+from rich.text import Text
 
-from ..output import console, highlighted, on_terminal, plain, progress, write_json
+from ...models.alignment_options import BEAM_WIDTH, DECAY, DELIMITERS, Decoder, Method, Objective
+from ..output import highlighted, on_terminal, plain, print_rows, progress, write_json
 from ..refusals import Refusals
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 app = typer.Typer(add_completion=False)
 
 _BATCH = 1024
-Method = Literal["shb", "shf", "im", "shb-im", "shf-im", "pda", "clsl"]
+_HEADINGS = ("Short", "Long", "Match", "Score", "Assumed")
 
 
 @app.command()
@@ -31,15 +32,15 @@ def align(
     ] = None,
     method: Annotated[Method, typer.Option(help="Only clsl weighs a pair.")] = "clsl",
     model: Annotated[Path | None, typer.Option(help="A folder from `train clsl`.")] = None,
-    decoder: Annotated[
-        Literal["exact", "beam"] | None, typer.Option(help="Exact, unless a width is given.")
+    decoder: Annotated[Decoder | None, typer.Option(help="Exact, unless a width is given.")] = None,
+    beam_width: Annotated[
+        int | None, typer.Option(min=1, help=f"{BEAM_WIDTH} for --decoder beam.")
     ] = None,
-    beam_width: Annotated[int | None, typer.Option(min=1, help="3 for --decoder beam.")] = None,
     objective: Annotated[
-        Literal["likelihood", "sum"], typer.Option(help="For clsl; sum is the paper's.")
+        Objective, typer.Option(help="For clsl; sum is the paper's.")
     ] = "likelihood",
-    decay: Annotated[float, typer.Option(help="For pda: the decay rate.")] = 0.01,
-    delimiters: Annotated[str, typer.Option(help="For baselines: what ends a word.")] = " -'_",
+    decay: Annotated[float, typer.Option(help="For pda: the decay rate.")] = DECAY,
+    delimiters: Annotated[str, typer.Option(help="For baselines: what ends a word.")] = DELIMITERS,
     loose: Annotated[
         bool, typer.Option("--loose/--strict", help="Allow symbols, plurals and other orders.")
     ] = True,
@@ -72,15 +73,16 @@ def align(
         _show(_aligned(aligner, [PairRow("1", Pair(short or "", long or ""), True, "")]))
         return
     refusals = Refusals()
-    _show(_aligned(aligner, progress(usable_pairs([pairs], refusals), "Aligning")))
+    _show(progress(_aligned(aligner, usable_pairs([pairs], refusals)), "Aligning"))
     refusals.finish()
 
 
 def _aligned(
     aligner: "Aligner", rows: Iterable["PairRow"]
 ) -> Iterator[tuple["PairRow", "Alignment"]]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, _BATCH)):
+    from ...index.records import pages
+
+    for batch in pages(rows, _BATCH):
         found = aligner.align([(row.pair.short, row.pair.long) for row in batch])
         yield from zip(batch, found, strict=True)
 
@@ -90,13 +92,14 @@ def _show(results: Iterable[tuple["PairRow", "Alignment"]]) -> None:
         for row, found in results:
             write_json({"id": row.id, **asdict(found)})
         return
-    table = Table("Short", "Long", "Match", "Score", "Assumed")
-    for row, found in results:
-        table.add_row(
-            plain(row.pair.short),
-            highlighted(row.pair.long, found.positions or ()),
-            "yes" if found.match else "no",
-            f"{found.score:.2f}",
-            plain("; ".join(found.assumptions)),
-        )
-    console.print(table)
+    print_rows(lambda: Table(*_HEADINGS), ([_cells(*result)] for result in results))
+
+
+def _cells(row: "PairRow", found: "Alignment") -> list[Text]:
+    return [
+        plain(row.pair.short),
+        highlighted(row.pair.long, found.positions or ()),
+        Text("yes" if found.match else "no"),
+        Text(f"{found.score:.2f}"),
+        plain("; ".join(found.assumptions)),
+    ]

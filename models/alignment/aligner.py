@@ -9,6 +9,7 @@ import numpy as np
 
 from ...schemas.errors import SettingsError
 from ...schemas.events import content_hash
+from ..alignment_options import BEAM_WIDTH, DECAY, DECODERS, DELIMITERS, METHODS, OBJECTIVES
 from ..text.folding import fold
 from .beam import beam_search
 from .devices import resolve_device
@@ -17,7 +18,6 @@ from .heuristics import RULES
 from .judge import Judge, Search
 from .letters import letters_of
 from .model import Model, Scorer, shipped_model
-from .options import BEAM_WIDTH, DECAY, DECODERS, DELIMITERS, METHODS, OBJECTIVES
 from .packing import pack
 from .pairs import NO_ALIGNMENT, Alignment, check_pair
 from .pda import pda_lattice

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..alignment_options import BEAM_WIDTH, METHODS
 from ..text.folding import fold, is_significant
 from .aligner import Aligner
 from .devices import resolve_device
@@ -14,7 +15,6 @@ from .judge import Judge, Search, probabilities
 from .letters import letters_of
 from .model import SHIPPED, Model, Scorer, remembering
 from .negatives import only_alignment, random_subsequence
-from .options import BEAM_WIDTH, METHODS
 from .pairs import Alignment, Pair
 
 BEAM_WIDTHS = (1, 2, 3, 5, 10, 100)

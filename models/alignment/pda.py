@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
+from ..alignment_options import DECAY, DELIMITERS
 from ..compiled import compiled
 from ..text.folding import fold
 from .exact import decode_exactly, paths
 from .lattice import Lattice, sum_lattice
 from .letters import letters_of
-from .options import DECAY, DELIMITERS
 from .packing import Floats, Ints, Packed, code_points, pack
 
 

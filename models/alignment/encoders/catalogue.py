@@ -5,7 +5,7 @@ from typing import Any
 import torch
 
 from ....schemas.errors import SettingsError
-from ..options import ENCODERS
+from ...alignment_options import ENCODERS
 from ..packing import Floats
 from .base import Encoder
 from .compact import CompactEncoder
