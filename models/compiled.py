@@ -8,6 +8,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 
+from .compile_notice import announce_compiling
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
@@ -19,6 +21,7 @@ def _checksum(folder: Path) -> int:
 
 def compile_cached(function: _Function, sources_digest: str, **options: Any) -> _Function:
     """Compile on first use, into a cache that is named after all the sources involved."""
+    announce_compiling()
     # numba's cache notices changes to a function's own file only, not to those that it calls.
     function.__qualname__ += f"_{sources_digest}"
     try:
