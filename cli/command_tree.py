@@ -1,6 +1,7 @@
 """The table of commands."""
 
 import importlib
+from difflib import get_close_matches
 from typing import Annotated, Any, ClassVar
 
 import typer
@@ -14,6 +15,13 @@ class _LazyGroup(TyperGroup):
 
     def list_commands(self, ctx: Any) -> list[str]:
         return [*self.modules, *self.commands]
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        # Typer's own suggestions know only the commands that are already imported.
+        names = self.list_commands(ctx)
+        if args[0] not in names and (near := get_close_matches(args[0], names, 1)):
+            ctx.fail(f"No such command {args[0]!r}. Did you mean {near[0]!r}?")
+        return super().resolve_command(ctx, args)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in self.modules:

@@ -54,6 +54,10 @@ def run() -> None:
     except OSError as error:
         cause = error.strerror or str(error)
         _fail(f"{error.filename}: {cause}" if error.filename else cause)
+    except UnicodeEncodeError as error:
+        if error.object not in sys.argv:
+            raise
+        _fail(f"the argument {error.object} is not valid UTF-8")
     except MemoryError:
         _fail("out of memory")
     except Exception as error:

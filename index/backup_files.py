@@ -15,7 +15,8 @@ from ..schemas.errors import InputError
 def written_whole(file: str) -> Generator[IO[bytes]]:
     """Replace the file only when all of the new one is on disk. Only its owner can read it."""
     path = Path(file).resolve()
-    if not os.access(path.parent, os.W_OK) or (path.exists() and not path.is_file()):
+    writable = path.parent.is_dir() and os.access(path.parent, os.W_OK)
+    if not writable or (path.exists() and not path.is_file()):
         raise InputError(f"cannot write {file}: name a file in a writable folder that exists")
     if path.exists() and _is_sqlite(path):
         raise InputError(f"{file} is a database; name another file for the backup")

@@ -127,7 +127,9 @@ def _each_customer(
             yield from range(step.screened)
         if rescreener.is_current():
             return
-        if not screener.refresh() and not told:
+        refreshed = screener.refresh()
+        screener.list_warnings()  # Raises if no list is left to wait for.
+        if not refreshed and not told:
             remark("Another process is rescreening; `customers list --changed` shows its results.")
             told = True
         time.sleep(_WAIT_SECONDS)

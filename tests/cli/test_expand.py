@@ -113,3 +113,14 @@ def test_evaluate_runs_the_three_benchmarks(corpus, tmp_path):
     assert (undefined["pairs"], undefined["accuracy"]) == (2, 0.5)
     assert (whole["precision"], whole["recall"]) == (0.5, 0.6667)
     assert 'needs "pairs"' in run("evaluate", "expansion", corpus).stderr
+
+
+def test_several_paths_are_read_like_a_folder(tmp_path):
+    paths = [tmp_path / name for name in ("b.txt", "scan.pdf", "a.txt")]
+    for path, content in zip(paths, ("The NRB", "%PDF-1.4", "The ATO"), strict=True):
+        path.write_text(content)
+    outcome = run("expand", *paths, "--profile", "fast")
+    assert (outcome.status, [row["id"] for row in outcome.rows]) == (3, [*map(str, paths[::2])])
+    assert "scan.pdf: it is a PDF file" in outcome.stderr
+    mistyped = run("expand", paths[0], tmp_path / "absent.txt", "--profile", "fast")
+    assert (mistyped.status, mistyped.stdout) == (1, "")

@@ -6,7 +6,9 @@ import json
 
 import pytest
 
+from acrostream.engine.onboarding import Rescreener
 from acrostream.index.store import open_store
+from acrostream.index.watchlist import Watchlist
 from support.command import run
 from support.onboarding import BRUMVALE, HALVEX, load, monitored
 from support.serving import KEYS, SECRETS
@@ -63,6 +65,20 @@ def test_with_keys_the_name_comes_from_the_key(listed, monkeypatch, tmp_path):
     assert "right to review" in run(*command, "--key-file", file).stderr
     file.write_text(SECRETS["ada"] + "\n")
     assert run(*command, "--key-file", file).rows[0]["reviewer"] == "Ada Lind"
+
+
+def test_a_rescreen_does_not_wait_for_a_list_that_was_removed(listed, monkeypatch):
+    screen(monitored("c-1", "Halvex Trading"))
+    watchlist, rescreen = Watchlist(listed), Rescreener.run
+
+    def remove_first(rescreener):
+        for info in watchlist.latest().lists:
+            watchlist.remove(info.name)
+        return rescreen(rescreener)
+
+    monkeypatch.setattr(Rescreener, "run", remove_first)
+    outcome = run("customers", "rescreen", "--all")
+    assert (outcome.status, "the last list was removed" in outcome.stderr) == (1, True)
 
 
 def test_customers_are_kept_rescreened_and_erased(listed):

@@ -86,6 +86,29 @@ def test_csv_has_a_row_for_each_match_and_no_formula(own):
     assert (clear["name"], clear["decision"], clear["score"]) == ('Fern, "Hollow"', "clear", "")
 
 
+def test_an_analyst_gets_only_the_alerts_in_a_form_that_excel_reads(own):
+    rows = "id,name\n1,Pavo Réstin\n2,Fernhollow\n3,???\n".encode()
+    outcome = run("screen", "-", "--alerts", "--format", "excel-csv", *own, stdin=rows)
+    assert outcome.stdout.startswith("\ufeffid,")
+    alias, unscreened = csv.DictReader(io.StringIO(outcome.stdout[1:]))
+    assert (alias["name"], alias["listed_name"]) == ("Pavo Réstin", "Pavo Restin")
+    assert "DORVAN" in alias["entry_name"]
+    assert (unscreened["id"], unscreened["decision"]) == ("3", "review")
+
+
+def test_a_match_on_an_alias_names_the_entry(own):
+    assert "DORVAN" in run("screen", "--name", "Pavo Restin", "--format", "table", *own).stdout
+
+
+def test_a_long_table_loses_no_row_and_the_tally_counts_those_left_out(own):
+    rows = "id,name\n" + "".join(f"c{n}x,Fernhollow\n" for n in range(450)) + "last,NRB\n"
+    shown = run("screen", "-", "--format", "table", *own, stdin=rows.encode()).stdout
+    assert [n for n in range(450) if shown.count(f"c{n}x") != 1] == []
+    shown = run("screen", "-", "--format", "table", "--alerts", *own, stdin=rows.encode()).stdout
+    assert "Fernhollow" not in shown
+    assert "451 screened: 0 match, 1 review, 450 clear" in shown
+
+
 @pytest.mark.parametrize(
     ("cell", "written"),
     [

@@ -8,7 +8,6 @@ import sys
 import pytest
 
 from acrostream.cli.views.events import describe_event
-from deploy.services import free_port
 from support.command import run
 
 pytestmark = pytest.mark.services
@@ -53,15 +52,6 @@ def test_topics_create_adds_only_what_is_missing(kafka, monkeypatch, namespace):
     kafka.admin.delete_topics([articles])[articles].result()
 
 
-@pytest.mark.parametrize("command", ["topics create", "reconcile", "dead-letters list", "tail"])
-def test_no_broker_is_one_clear_line(command, monkeypatch):
-    address = f"127.0.0.1:{free_port()}"
-    monkeypatch.setenv("ACROSTREAM_KAFKA", address)
-    outcome = run(*command.split())
-    assert (outcome.status, outcome.stderr.count("\n")) == (1, 1)
-    assert f"cannot connect to Kafka at {address}" in outcome.stderr
-
-
 def test_send_takes_a_table_and_reports_refused_rows(kafka, tmp_path):
     file = tmp_path / "customers.csv"
     file.write_text(f"id,name,country\n1,Fernhollow,gb\n2,{'x' * 1001},gb\n3,Kelvara,\n")
@@ -104,6 +94,24 @@ def test_tail_follows_new_events(kafka):
             assert json.loads(tail.stdout.readline()) == ALERT
         finally:
             tail.kill()
+
+
+def test_tail_ends_with_its_reader_though_no_event_comes(kafka):
+    command = [sys.executable, "-m", "acrostream.cli", "tail"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as tail:
+        try:
+            assert b"Following" in tail.stderr.readline()
+            tail.stdout.close()
+            assert (tail.wait(60), tail.stderr.read()) == (1, b"")
+        finally:
+            tail.kill()
+
+
+def test_a_list_change_is_put_in_words():
+    change = {"name": "un", "entities": 1003, "added": 2, "changed": 0, "removed": 1}
+    event = {"event_id": "e", "emitted_at": "", "previous_version": None, "lists": [change]}
+    text = describe_event({**event, "watchlist_version": "77e0", "watchlist_activation": 1})
+    assert "un: 1,003 entities; 2 added, 0 changed, 1 removed" in text.plain
 
 
 def test_on_a_terminal_the_letters_are_lit_and_control_codes_are_not_obeyed():

@@ -24,11 +24,11 @@ class Outcome:
 
 
 def run(*arguments, stdin=b""):
-    def stream(content=b""):
+    def stream(content=b"", errors="strict"):
         buffer = io.BufferedReader(io.BytesIO(content)) if content else io.BytesIO()
-        return io.TextIOWrapper(buffer, encoding="utf-8", newline="", write_through=True)
+        return io.TextIOWrapper(buffer, "utf-8", errors, newline="", write_through=True)
 
-    out, err = stream(), stream()
+    out, err = stream(), stream(errors="backslashreplace")
     argv = ["acrostream", *map(str, arguments)]
     status = 0
     with mock.patch.multiple(sys, argv=argv, stdin=stream(stdin), stdout=out, stderr=err):
