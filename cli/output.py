@@ -132,7 +132,8 @@ def progress(items: Iterable[_Item], description: str, total: int | None = None)
     """Show a bar until the items run out. So of work in batches, give it what comes out."""
     if not _shows_bars():
         return items
-    return _tracked(items, description, len(items) if isinstance(items, Sized) else total)
+    size = len(items) if isinstance(items, Sized) else None
+    return _tracked(items, description, total or size)
 
 
 def _tracked(items: Iterable[_Item], description: str, total: int | None) -> Iterator[_Item]:

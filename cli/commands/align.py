@@ -1,4 +1,4 @@
-"""acrostream align"""
+"""`acrostream align`: show which letters of a long form make up a short one."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict

@@ -130,7 +130,7 @@ def forget(
     documents: Annotated[
         list[str],
         typer.Argument(
-            metavar="ID...", help="A document's id, or the path of a file that was added."
+            metavar="ID", help="A document's id, or the path of a file that was added."
         ),
     ],
 ) -> None:

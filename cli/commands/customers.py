@@ -1,4 +1,4 @@
-"""acrostream customers"""
+"""`acrostream customers`: list, rescreen and erase kept customers."""
 
 import time
 from collections.abc import Iterator

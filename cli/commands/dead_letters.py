@@ -1,4 +1,4 @@
-"""acrostream dead-letters"""
+"""`acrostream dead-letters`: list and replay the inputs that got no event."""
 
 from collections.abc import Iterator
 from datetime import datetime

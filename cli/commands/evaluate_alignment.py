@@ -1,4 +1,4 @@
-"""acrostream evaluate alignment"""
+"""`acrostream evaluate alignment`: the alignment paper's tables."""
 
 from itertools import groupby
 from pathlib import Path

@@ -86,7 +86,11 @@ def _read(sources: list[str]) -> Iterator["Material | Refusal"]:
     shared.require_paths(sources)
     for source in sources:
         try:
-            yield from read_documents(source, notify=remark)
+            item = None
+            for item in read_documents(source, notify=remark):
+                yield item
+            if item is None:
+                remark(f"{source}: it holds no documents")
         except InputError as error:
             if len(sources) == 1:
                 raise

@@ -1,4 +1,4 @@
-"""acrostream reconcile"""
+"""`acrostream reconcile`: account for every input."""
 
 from collections.abc import Sequence
 from dataclasses import asdict

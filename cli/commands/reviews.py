@@ -1,4 +1,4 @@
-"""acrostream reviews"""
+"""`acrostream reviews`: the queue of alerts and the log of decisions."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal

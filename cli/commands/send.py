@@ -1,4 +1,4 @@
-"""acrostream send"""
+"""`acrostream send`: write a file to an input topic."""
 
 from collections.abc import Iterator
 from contextlib import nullcontext

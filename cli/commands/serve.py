@@ -1,4 +1,4 @@
-"""acrostream serve"""
+"""`acrostream serve`: the HTTP API and the page."""
 
 import signal
 from contextlib import ExitStack, closing

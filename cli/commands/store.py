@@ -1,4 +1,4 @@
-"""acrostream store"""
+"""`acrostream store`: back up, restore and rebuild."""
 
 import shutil
 import sys
@@ -38,6 +38,7 @@ def export(
     from ...index.backup import export_store
     from ...index.backup_files import written_whole
     from ...index.records.lease import LEASES
+    from ...index.records.transaction import JOURNAL_STATE
     from ...index.store import open_store
     from ...schemas.errors import InputError
 
@@ -45,7 +46,7 @@ def export(
         raise typer.BadParameter("name a file, or pipe the backup somewhere")
     with open_store() as opened:
         # A wrong address or a flushed Redis must not replace last night's good backup.
-        if set(opened.tables()) <= {LEASES, "journal"}:
+        if set(opened.tables()) <= {LEASES, JOURNAL_STATE[0]}:
             raise InputError("the store is empty; check ACROSTREAM_STORE and ACROSTREAM_NAMESPACE")
         with nullcontext(sys.stdout.buffer) if file == "-" else written_whole(file) as output:
             counts = export_store(opened, output, lambda rows, n: progress(rows, "Exporting", n))

@@ -1,4 +1,4 @@
-"""acrostream tail"""
+"""`acrostream tail`: print events as they arrive."""
 
 import sys
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""acrostream topics"""
+"""`acrostream topics`: set up Kafka."""
 
 from dataclasses import asdict
 from typing import Annotated

@@ -34,7 +34,7 @@ _RETRY_SECONDS = 300
 
 @app.command()
 def load(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or -.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Files, folders or -.")],
     name: Annotated[
         str | None,
         typer.Option("--list", help="Its name. Default: the publisher's, or the file's stem."),
@@ -71,7 +71,7 @@ def update(
     names: Annotated[
         list[str],
         typer.Argument(
-            metavar="LIST...",
+            metavar="LIST",
             help="ofac-sdn, ofac-non-sdn, un, eu, uk, us-csl, opensanctions, "
             "or a name in ACROSTREAM_LIST_URLS.",
         ),

@@ -1,4 +1,4 @@
-"""acrostream worker"""
+"""`acrostream worker`: serve the input topics."""
 
 from typing import Annotated
 

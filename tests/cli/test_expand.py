@@ -115,6 +115,12 @@ def test_evaluate_runs_the_three_benchmarks(corpus, tmp_path):
     assert 'needs "pairs"' in run("evaluate", "expansion", corpus).stderr
 
 
+def test_a_file_without_rows_is_remarked_on(tmp_path):
+    (tmp_path / "export.csv").write_text("id,text\n")
+    outcome = run("expand", tmp_path / "export.csv", "--profile", "fast")
+    assert (outcome.rows, "export.csv: it holds no documents" in outcome.stderr) == ([], True)
+
+
 def test_several_paths_are_read_like_a_folder(tmp_path):
     paths = [tmp_path / name for name in ("b.txt", "scan.pdf", "a.txt")]
     for path, content in zip(paths, ("The NRB", "%PDF-1.4", "The ATO"), strict=True):
