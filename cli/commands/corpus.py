@@ -129,9 +129,7 @@ def remove(
 def forget(
     documents: Annotated[
         list[str],
-        typer.Argument(
-            metavar="ID", help="A document's id, or the path of a file that was added."
-        ),
+        typer.Argument(metavar="ID", help="A document's id, or the path of a file that was added."),
     ],
 ) -> None:
     """Erase all that some documents or glossaries taught, with their example texts.
