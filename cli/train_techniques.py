@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from .output import on_terminal, progress, remark, write_json
+from .output import busy, on_terminal, progress, remark, write_json
 from .refusals import Refusals
 
 _ENCODER = ("base", "learning_rate", "batch_size")
@@ -95,7 +95,8 @@ def _command(name: str, kind: str) -> Callable[..., None]:
         run = Run(seed, epochs, learning_rate, batch_size, base, folds, progress, remark)
         options = {"models_folder": output, "extractor": extractor}
         refusals = Refusals()
-        outcome = train(name, progress(material, "Reading"), refusals, run, options)
+        with busy(f"Training {name}"):
+            outcome = train(name, progress(material, "Reading"), refusals, run, options)
         if not on_terminal():
             write_json(outcome._asdict())
         where = f" --models-folder {output}" if output else ""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ..output import progress, remark
+from ..output import busy, progress, remark
 from ..refusals import Refusals
 from ..train_techniques import add_commands
 
@@ -74,17 +74,18 @@ def clsl(
         raise typer.BadParameter("--base needs --encoder canine or byt5")
     from ...models.alignment.devices import resolve_device
     from ...models.alignment.training.labels import to_example
-    from ...models.alignment.training.recipe import default_schedule, train_model
     from ...schemas.settings.base import CommonSettings
     from ..pair_input import usable_pairs
 
     device = resolve_device(CommonSettings.load().device)
-    output.mkdir(parents=True, exist_ok=True)  # Fail now rather than after an hour of training.
     refusals = Refusals()
     pairs = [row.pair for row in usable_pairs(sources, refusals) if row.valid][:limit]
+    output.mkdir(parents=True, exist_ok=True)  # Fail now rather than after an hour of training.
     labelled = _labelled(pairs, labels, llm_url or "", llm_model or "")
     examples = [example for example in map(to_example, labelled) if example]
     remark(f"{len(examples)} of {len(pairs)} pairs have a valid label from {labels}")
+    with busy("Loading torch"):
+        from ...models.alignment.training.recipe import default_schedule, train_model
     usual = default_schedule(encoder)
     relabel = (encoder, labels) == ("compact", "pda") if relabel is None else relabel
     schedule = replace(
