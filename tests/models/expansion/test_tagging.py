@@ -43,6 +43,7 @@ def test_a_label_is_tagged_where_its_forms_are_closest(text, label, tags):
         ),
         ("Quay Zone (Kaizone)", "ll.S.", [("Kaizone", "Quay Zone")]),
         ("the (Quay Zone) (QZ),", ".LlllSsss", [("QZ", "Quay Zone")]),
+        ("inner calcium ([Ca2+]i)", "LlSssssss", [("[Ca2+]i", "inner calcium")]),
         ("Quay Zone is far away from here, as is NRB", "Ll........S", []),
         ("Quay Zone is far away from here, as is QZ", "Ll........S", [("QZ", "Quay Zone")]),
     ],

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from ....loading import ONE_MODEL_AT_A_TIME
+from ...precision import halves_well
 from ...trained import networks
 from ...trained.base import Run
 from ...trained.encoder import Encoder
@@ -71,9 +72,7 @@ class TaggingNetwork(torch.nn.Module):
         """Rebuild from what `learn` returned."""
         network = cls(Encoder.blank(settings), device)
         networks.load_weights(network, weights, device)
-        # Where the processor has instructions for it, half precision is three times as fast.
-        halved = device == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
-        return network.bfloat16() if halved else network
+        return network.bfloat16() if halves_well(device) else network
 
     def forward(self, batch: Sequence[Window], width: int = 0) -> torch.Tensor:
         """Score the kinds of the windows' own words, one row for each word."""

@@ -18,6 +18,8 @@ _BESIDE = 3
 """Forms with at most this many words between them are a pair whatever their letters."""
 _LEAST_LETTERS = 0.6
 _COST_OF_A_WORD = 0.05
+_PARTNERS = {"(": ")", ")": "(", "[": "]", "]": "["}
+_ENDINGS = ".+#*%"
 
 
 def paired(words: Words, tags: Sequence[int], chances: Sequence[float]) -> list[Definition]:
@@ -52,14 +54,19 @@ def _usable(words: Words, forms: list[range], most_chars: int) -> list[range]:
     """Drop the stray marks at each end, and the forms that are empty or too long."""
     kept: list[range] = []
     for form in forms:
-        while form and not words.written[form[0]].isalnum():
-            form = form[1:]
-        while form and words.written[form[-1]] in ",;:-([/\"'“”":
-            form = form[:-1]
-        if form and words.written[form[-1]] == ")" and "(" not in words.written[form[0] : form[-1]]:
-            form = form[:-1]
-        if form and _size(words, form) <= most_chars:
-            kept.append(form)
+        written = words.written[form.start : form.stop]
+        solid = [at for at, word in enumerate(written) if word.isalnum()]
+        if not solid or _size(words, form) > most_chars:
+            continue
+        start, stop = solid[0], solid[-1] + 1
+        # Brackets that pair with one inside stay, as in `[Ca2+]i`, and so do endings as in `C++`.
+        if start and _PARTNERS.get(written[start - 1]) in written[start:stop]:
+            start -= 1
+        while stop < len(written) and (
+            written[stop] in _ENDINGS or _PARTNERS.get(written[stop]) in written[start:stop]
+        ):
+            stop += 1
+        kept.append(form[start:stop])
     return kept
 
 

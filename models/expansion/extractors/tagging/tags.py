@@ -98,7 +98,8 @@ def tagged(texts: Iterable[Labelled], technique: str) -> list[Tagged]:
     examples = [
         Tagged(words, text.language, words.tags(_located(words, text.labels)))
         for text in texts
-        if (words := Words(text.text))
+        # A glossary's description is labelled with its own term alone, whatever it defines.
+        if text.kind == "document" and (words := Words(text.text))
     ]
     if not any(any(example.tags) for example in examples):
         raise InputError(
