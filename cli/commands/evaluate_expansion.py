@@ -10,7 +10,8 @@ import typer
 from rich.table import Table
 
 from .. import expansion_options as shared
-from ..output import console, on_terminal, plain, progress, remark, stderr, write_json
+from ..output import busy, console, on_terminal, plain, progress, remark, write_json
+from ..refusals import Refusals
 
 app = typer.Typer(add_completion=False)
 
@@ -93,7 +94,7 @@ def expansion(
             opened.append(trials.Trial(partial(opener, **names)))
             stack.enter_context(opened[-1].expander)
         for names, trial in zip(contenders, opened, strict=True):
-            with stderr.status("Loading and fitting models"):
+            with busy("Loading and fitting models"):
                 trial.warm_up(labelled, disambiguating=disambiguating)
             events = trial.run(progress(groups, "Expanding", len(groups)))
             training = trials.training_seconds(names.values(), models_folder)
@@ -111,7 +112,7 @@ def expansion(
     refusals.finish()
 
 
-class _RefusedOnce(shared.Refusals):
+class _RefusedOnce(Refusals):
     """Every technique reads the corpus, and meets the same bad rows."""
 
     def __init__(self) -> None:
