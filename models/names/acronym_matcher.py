@@ -17,10 +17,12 @@ from .acronym_forms import (
     repeats_word,
     short_forms,
 )
-from .acronym_search import RESULT, Needs, describe_longs, search_acronyms
+from .acronym_search import RESULT, Needs, Question, describe_longs, search_acronyms
 from .layout import LONG, MAX_SHORT_LETTERS, SHORT, Ints, NameTable, Records
 from .parsing import Name
 from .weights import ACRONYM_FIELDS, ACRONYMS, SCORES, STYLES
+
+_SIFTED_AT_ONCE = 2048
 
 
 class AcronymHit(NamedTuple):
@@ -164,15 +166,17 @@ class AcronymMatcher:
         odds = [(least - effect - ACRONYMS.even_score) / ACRONYMS.per_nat for effect in effects]
         needs, listed = Needs(*(need - gain for need in odds)), self._listed.forms
         paths = np.empty((4, MAX_SHORT_LETTERS + 1), np.float32)
+        sifted = np.empty(_SIFTED_AT_ONCE, np.int64)
         found: list[Records] = []
-        for question in (
-            (asked.shorts, listed.longs, listed.table, self._long_starts, True),
-            (listed.shorts, asked.longs, asked.table, self._short_starts, False),
+        for forms in (
+            (asked.shorts, listed.longs, listed.table.words, self._long_starts, True),
+            (listed.shorts, asked.longs, asked.table.words, self._short_starts, False),
         ):
-            results, count = np.empty(0, RESULT), 4096
-            while count > len(results):
-                results = np.empty(count, RESULT)
-                count = search_acronyms(*question, needs, self._styles, prune, paths, results)
+            question = Question(*forms, needs, self._styles, prune)
+            results, count = np.empty(0, RESULT), 1024
+            while count >= len(results):
+                results = np.empty(count + 1, RESULT)
+                count = search_acronyms(question, paths, sifted, results)
             found.append(results[:count])
         return found
 

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .acronym_styles import style_likelihood
-from .compiling import entry, inner
+from .compiling import count_bits, entry, inlined, prefetch
 from .layout import CORE, Floats, Ints, NameTable, Records
-from .similarity import count_bits
 from .weights import PRUNING
 
 SYMBOLS = 36
@@ -29,7 +28,22 @@ class Needs(NamedTuple):
     other_country: float
 
 
-@inner
+class Question(NamedTuple):
+    """Queries of one kind, and the listed forms of the other, in groups by initial."""
+
+    shorts: Records
+    longs: Records
+    words: Records
+    """Those of the long forms."""
+    starts: Ints
+    """Where each initial's group begins."""
+    query_is_short: bool
+    needs: Needs
+    styles: Floats
+    prune: bool
+
+
+@inlined
 def symbol(letter: int) -> int:
     """Number the ASCII capitals and digits from 0."""
     return int(letter) - 65 if letter >= 65 else int(letter) - 22
@@ -37,9 +51,10 @@ def symbol(letter: int) -> int:
 
 @entry
 def describe_longs(table: NameTable, longs: Records) -> None:
-    """Fill in the letters, initials and size of each long form."""
+    """Fill in the letters, initials, size and place of each long form."""
     for long in longs:
         name = table.names[long["name"]]
+        long["start"], long["words"] = name["start"], name["size"]
         for word in table.words[name["start"] : name["start"] + name["size"]]:
             long["initials"] |= 1 << symbol(word["text"][0])
             if not long["core_initials"]:
@@ -51,24 +66,25 @@ def describe_longs(table: NameTable, longs: Records) -> None:
                 long["letters"] |= 1 << symbol(word["text"][at])
 
 
-@inner
-def _needed(short: Any, long: Any, needs: Needs, prune: bool) -> float:
-    """Return the log likelihood that a pair needs, or infinity if it plainly cannot have it."""
-    if short["letters"] & ~long["letters"] or 2 * short["size"] > long["size"]:
-        return np.inf
-    need = needs.unknown_country
-    if short["countries"] and long["countries"]:
-        need = needs.same_country if short["countries"] & long["countries"] else needs.other_country
-    need -= short["odds"]
+@inlined
+def _needed(short: Any, long: Any, needs: Needs) -> float:
+    """Return the log likelihood that a pair needs."""
+    known = (short["countries"] != 0) & (long["countries"] != 0)
+    need = needs.same_country if short["countries"] & long["countries"] else needs.other_country
+    return (need if known else needs.unknown_country) - short["odds"]
+
+
+@inlined
+def _may_reach(short: Any, long: Any, need: float) -> bool:
+    """Judge a pair by its masks alone."""
     within = count_bits(short["letters"] & ~long["initials"])
     skipped = count_bits(long["core_initials"] & ~short["letters"])
-    bound = -_INNER_LETTER * (within + min(within, 1)) - _SKIPPED_WORD * (skipped + min(skipped, 1))
-    if not long["leading"] >> symbol(short["text"][0]) & 1:
-        bound = min(bound - _LATE_START, -2 * _LATE_START)
-    return np.inf if prune and bound < need else need
+    cost = _INNER_LETTER * (within + min(within, 1)) + _SKIPPED_WORD * (skipped + min(skipped, 1))
+    late = _LATE_START * (~long["leading"] >> symbol(short["text"][0]) & 1)
+    return (2 * short["size"] <= long["size"]) & (-max(cost + late, 2 * late) >= need)
 
 
-@inner
+@inlined
 def _is_spelled_by(short: Any, words: Records) -> bool:
     """Say whether the letters come in order, from a word's initial, and are not just its start."""
     text, size, found = short["text"], short["size"], 0
@@ -83,49 +99,67 @@ def _is_spelled_by(short: Any, words: Records) -> bool:
     return False
 
 
-@entry
-def search_acronyms(
-    shorts: Records,
-    longs: Records,
-    table: NameTable,
-    starts: Ints,
-    query_is_short: bool,
-    needs: Needs,
-    styles: Floats,
-    prune: bool,
-    paths: Floats,
-    results: Records,
-) -> int:
-    """Write the pairs that may match, as many as fit, and return how many there are.
+@inlined
+def _weigh(question: Question, short: int, long: int, paths: Floats, result: Any) -> bool:
+    """Fill in `result`, and say whether the pair has the likelihood that it needs."""
+    ours, theirs = question.shorts[short], question.longs[long]
+    words = question.words[theirs["start"] : theirs["start"] + theirs["words"]]
+    if not _is_spelled_by(ours, words):
+        return False
+    likelihood = 0.0
+    for style in range(len(question.styles)):
+        likelihood += style_likelihood(ours, words, question.styles[style], paths)
+    spare = math.log(likelihood) - _needed(ours, theirs, question.needs)
+    result["short"], result["long"], result["odds"] = short, theirs["name"], ours["odds"]
+    result["likelihood"], result["spare"] = math.log(likelihood), spare
+    return likelihood > 0 and spare >= 0
 
-    The listed side's forms are grouped by initial, and `starts` says where each group begins.
+
+@inlined
+def _pair(question: Question, query: int, listed: int) -> tuple[int, int]:
+    """Return the rows of the short and the long form."""
+    return (query, listed) if question.query_is_short else (listed, query)
+
+
+@inlined
+def _sift(question: Question, query: int, first: int, stop: int, sifted: Ints) -> int:
+    """List the listed forms from `first` up to `stop` that may go with a query, and count them.
+
+    Each row is written, and kept by counting it, since a branch would be guessed wrong too often.
     """
-    found = 0
-    for query in range(len(shorts) if query_is_short else len(longs)):
-        initials = (
-            1 << symbol(shorts[query]["text"][0]) if query_is_short else longs[query]["initials"]
-        )
+    count = kept = 0
+    for at in range(first, stop):
+        short, long = _pair(question, query, at)
+        sifted[count] = at
+        count += question.shorts[short]["letters"] & ~question.longs[long]["letters"] == 0
+    slack = 0.0 if question.prune else np.inf
+    for at in sifted[:count]:
+        short, long = _pair(question, query, at)
+        ours, theirs = question.shorts[short], question.longs[long]
+        sifted[kept] = at
+        kept += _may_reach(ours, theirs, _needed(ours, theirs, question.needs) - slack)
+    for at in sifted[: kept if question.query_is_short else 0]:
+        for word in range(question.longs[at]["words"]):
+            prefetch(question.words, question.longs[at]["start"] + word)
+    return kept
+
+
+@entry
+def search_acronyms(question: Question, paths: Floats, sifted: Ints, results: Records) -> int:
+    """Write the pairs that may match, and return how many there are.
+
+    Unless that is under the room for them, some were not written.
+    """
+    shorts, longs, starts = question.shorts, question.longs, question.starts
+    found, is_short = 0, question.query_is_short
+    for query in range(len(shorts) if is_short else len(longs)):
+        initials = 1 << symbol(shorts[query]["text"][0]) if is_short else longs[query]["initials"]
         for initial in range(SYMBOLS):
-            for at in range(starts[initial], starts[initial + (initials >> initial & 1)]):
-                short, long = (query, at) if query_is_short else (at, query)
-                need = _needed(shorts[short], longs[long], needs, prune)
-                if need == np.inf:
-                    continue
-                name = table.names[longs[long]["name"]]
-                words = table.words[name["start"] : name["start"] + name["size"]]
-                if not _is_spelled_by(shorts[short], words):
-                    continue
-                likelihood = 0.0
-                for style in range(len(styles)):
-                    likelihood += style_likelihood(shorts[short], words, styles[style], paths)
-                if likelihood and math.log(likelihood) >= need:
-                    if found < len(results):
-                        result = results[found]
-                        result["short"], result["long"] = short, longs[long]["name"]
-                        result["likelihood"], result["odds"] = (
-                            math.log(likelihood),
-                            shorts[short]["odds"],
-                        )
-                        result["spare"] = math.log(likelihood) - need
-                    found += 1
+            end = starts[initial + (initials >> initial & 1)]
+            for first in range(starts[initial], end, len(sifted)):
+                count = _sift(question, query, first, min(first + len(sifted), end), sifted)
+                for at in sifted[:count]:
+                    short, long = _pair(question, query, at)
+                    result = results[min(found, len(results) - 1)]
+                    found += _weigh(question, short, long, paths, result)
     return found

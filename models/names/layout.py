@@ -19,6 +19,7 @@ MAX_SHORT_LETTERS = 12
 MOST_JOINED = 4
 MOST_INITIALS = 8
 MOST_LINKS = 8 * MAX_WORDS
+MEASURES = 15
 NUMERALS = 10_000
 """The number N, in digits or in words, is in the group of equivalents NUMERALS + N."""
 
@@ -72,7 +73,9 @@ LONG = np.dtype(
         ("core_initials", "<i8"),
         ("leading", "<i8"),  # initials up to that of the first core word
         ("name", "<i4"),
-        ("size", "<i4"),
+        ("size", "<i4"),  # in letters
+        ("start", "<i4"),  # of its words in their table
+        ("words", "<i4"),
     ]
 )
 
@@ -97,6 +100,7 @@ class Workspace(NamedTuple):
     rows: Floats
     joined: Records
     links: Records
+    measures: Floats
     word_keys: Ints
     phrase_keys: Ints
 
@@ -108,6 +112,7 @@ def new_workspace(costs: Floats) -> Workspace:
         np.empty((MAX_LETTERS + 1, MAX_LETTERS + 1), np.float32),
         np.zeros(1, WORD),
         np.empty(MOST_LINKS, LINK),
-        np.empty(3 * MAX_LETTERS + 4, np.int64),
+        np.empty(MEASURES, np.float32),
+        np.empty(3 * MAX_LETTERS + 5, np.int64),
         np.empty((MAX_WORDS * (5 + 2 * MOST_JOINED + MOST_INITIALS), 3), np.int64),
     )

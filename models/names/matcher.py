@@ -127,8 +127,8 @@ class Matcher:
         identifiers = np.frombuffer(hash_keys(self._identifiers.keys()), "<i8")
         return np.concatenate((self._exact.keys, identifiers))
 
-    def _similar(self, table: NameTable, least: float) -> Iterator[tuple[int, int, float]]:
-        """Yield the pairs that country and birth date could lift to `least`."""
+    def _similar(self, table: NameTable, least: float) -> list[tuple[int, int, float]]:
+        """Return the pairs that country and birth date could lift to `least`."""
         liftable = max(least - _MOST_SUPPORT, SCORES.least_supported)
         return self._words.similar(table, min(least, liftable), self._reach)
 

@@ -5,7 +5,7 @@ from .layout import CORE, NUMERALS, Floats, NameTable, Records, Workspace
 from .pairing import CLIPPED, INITIALS, JOINED, pair_words, span_mask
 from .weights import WORDS
 
-# The columns of a row of measures.
+# The places in a row of `layout.MEASURES` measures.
 AGREED = 0  # weight of the paired words, times their similarity
 DIFFERING = 1  # the rest of their weight
 WORST = 2  # 1 less the similarity of the least similar pair
@@ -19,7 +19,6 @@ FIRST_LEFT = 9  # sides whose first word found none
 LAST_LEFT = 10  # likewise the last word, where the surname is not known
 WEIGHT_LEFT = 11  # of the query; the next column has the listed name's
 WORDS_LEFT = 13  # likewise
-MEASURES = 15
 
 _PER_INITIAL = WORDS.weight_per_initial
 
@@ -52,15 +51,13 @@ def _measure_left(words: Records, side: int, taken: int, family: int, measures: 
 
 
 @inner
-def measure(
-    queries: NameTable, query: int, names: NameTable, name: int, work: Workspace, measures: Floats
-) -> int:
-    """Fill in `measures` for two names, and return the number of links in `work.links`."""
-    asked, listed = queries.names[query], names.names[name]
+def measure(queries: NameTable, query: int, names: NameTable, name: int, work: Workspace) -> int:
+    """Fill in `work.measures` for two names, and return the number of links in `work.links`."""
+    asked, listed, measures = queries.names[query], names.names[name], work.measures
     ours = queries.words[asked["start"] : asked["start"] + asked["size"]]
     theirs = names.words[listed["start"] : listed["start"] + listed["size"]]
     count = pair_words(ours, theirs, work)
-    for column in range(MEASURES):
+    for column in range(len(measures)):
         measures[column] = 0
     our_taken = their_taken = 0
     for at in range(count):
@@ -91,8 +88,6 @@ def measure(
 
 
 @entry
-def compare(
-    queries: NameTable, query: int, names: NameTable, name: int, work: Workspace, measures: Floats
-) -> int:
+def compare(queries: NameTable, query: int, names: NameTable, name: int, work: Workspace) -> int:
     """Call `measure` from Python."""
-    return measure(queries, query, names, name, work, measures)
+    return measure(queries, query, names, name, work)

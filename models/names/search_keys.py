@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .compiling import inner
+from .compiling import inner, prefetch
 from .layout import CORE, MOST_INITIALS, MOST_JOINED, Floats, Ints, Records
 from .pairing import span_mask
 from .similarity import join_words
@@ -17,6 +17,8 @@ _KEY_MASK = (1 << KEY_BITS) - 1
 _SKELETON, _SOUND, _GROUP, _TEXT = 1, 2, 3, 4
 _COMMON = RARITY.common_word
 _SIGNED_CONSONANTS = 3
+_OPENING = 5
+"""Long words that begin with these many consonants alike may end as they please."""
 _SELECTIVE = 4
 """A skeleton of this many consonants still narrows the search with one of them missing."""
 
@@ -39,6 +41,15 @@ def key_table(entries: Records) -> KeyTable:
 
 
 @inner
+def prefetch_buckets(table: KeyTable, keys: Ints) -> None:
+    """Start loading where each key's records begin."""
+    for key in keys:
+        prefetch(table.starts, key >> table.shift)
+    for key in keys:
+        prefetch(table.entries, table.starts[key >> table.shift])
+
+
+@inner
 def _mix(key: int, value: int) -> int:
     key = ((key ^ int(value)) * 1_540_483_477 + 97) & _KEY_MASK
     return key ^ (key >> 15)
@@ -58,12 +69,24 @@ def _skeleton_key(word: Any, skipped: int, costs: Floats) -> tuple[int, int]:
 
 
 @inner
-def sound_key(word: Any, skipped: int) -> int:
+def _sound_key(word: Any, skipped: int) -> int:
     """Hash the respelled word, less the letter at `skipped`."""
     key = _SOUND << 20
     for at in range(word["sound_size"]):
         key = key if at == skipped else _mix(key, word["sound"][at])
     return key
+
+
+@inner
+def _opening_key(word: Any, costs: Floats, consonants: int) -> int:
+    """Hash the families of so many first consonants; of a word with none, the sound."""
+    key, size, previous = _SKELETON << 20, 0, 0
+    for at in range(word["sound_size"]):
+        family = int(costs[word["sound"][at], FAMILY])
+        if family and family != previous and size < consonants:
+            key, size = _mix(key, family), size + 1
+        previous = family
+    return key if size else _sound_key(word, -1)
 
 
 @inner
@@ -75,22 +98,31 @@ def _text_key(word: Any, letters: int, skipped: int) -> int:
 
 
 @inner
+def group_key(word: Any) -> int:
+    """Hash the word's line of equivalents."""
+    return _mix(_GROUP << 20, word["group"])
+
+
+@inner
 def word_keys(word: Any, costs: Floats, keys: Ints) -> int:
     """Write a word's keys and count them. Words a consonant or a typo apart share one."""
     keys[0], size = _skeleton_key(word, -1, costs)
     if word["number"] or word["sound_size"] < 2 or not size:
-        keys[0] = sound_key(word, -1)
+        keys[0] = _sound_key(word, -1)
     count = 1
     if word["group"]:
-        keys[count] = _mix(_GROUP << 20, word["group"])
+        keys[count] = group_key(word)
         count += 1
     if size >= _SELECTIVE:
         for skipped in range(size):
             keys[count] = _skeleton_key(word, skipped, costs)[0]
             count += 1
+    if size > _OPENING:
+        keys[count] = _opening_key(word, costs, _OPENING)
+        count += 1
     if size <= _SELECTIVE and word["sound_size"] >= 3:
         for skipped in range(-1, int(word["sound_size"]) if word["sound_size"] > 3 else 0):
-            keys[count] = sound_key(word, skipped)
+            keys[count] = _sound_key(word, skipped)
             count += 1
     if word["size"] >= 3:
         for skipped in range(-1, int(word["size"]) if word["size"] > 3 else 0):
@@ -107,20 +139,14 @@ def _three_bits(key: int) -> int:
 @inner
 def signature(word: Any, costs: Floats) -> tuple[int, int]:
     """Return bits that most spellings of a word share, and bits that its equivalents share."""
-    key, size, previous = _SKELETON << 20, 0, 0
-    for at in range(word["sound_size"]):
-        family = int(costs[word["sound"][at], FAMILY])
-        if family and family != previous and size < _SIGNED_CONSONANTS:
-            key, size = _mix(key, family), size + 1
-        previous = family
-    by_sound = _three_bits(_mix(key if size else sound_key(word, -1), 0))
-    return by_sound, _three_bits(_mix(_GROUP << 20, word["group"])) if word["group"] else by_sound
+    by_sound = _three_bits(_mix(_opening_key(word, costs, _SIGNED_CONSONANTS), 0))
+    return by_sound, _three_bits(group_key(word)) if word["group"] else by_sound
 
 
 @inner
 def _joined_key(word: Any, costs: Floats) -> int:
     key, size = _skeleton_key(word, -1, costs)
-    return key if size >= _SELECTIVE else sound_key(word, -1)
+    return key if size >= _SELECTIVE else _sound_key(word, -1)
 
 
 @inner

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .compiling import inner
+from .compiling import count_bits, inner
 from .layout import MAX_LETTERS, NUMERALS, Floats, Records
 from .sounds import GAP, VOWELLESS_GAP
 from .weights import WORDS
@@ -13,16 +13,6 @@ _TRANSPOSITION, _FIRST_LETTER = WORDS.transposition, WORDS.first_letter
 _LONG_WORD, _PAST_LONG_WORD = WORDS.long_word, WORDS.past_long_word
 _CONSONANTS_KEPT = WORDS.consonants_kept
 _ONE_TYPO, _KNOWN_APART = WORDS.one_typo, WORDS.known_apart
-
-
-@inner
-def count_bits(bits: int) -> int:
-    """Count the set bits."""
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
 
 
 @inner

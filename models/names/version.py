@@ -6,7 +6,7 @@ from functools import cache
 from . import weights
 from .vocabulary import vocabulary_digest
 
-_REVISION = 1
+_REVISION = 2
 """Raise this with any change of code that can change a result."""
 
 

@@ -144,13 +144,15 @@ class _Pruning(NamedTuple):
     # The weight to share for each nat that is left over on both sides, and on one side.
     hopeful: tuple[float, float] = (0.42, 0.12)
     strict: tuple[float, float] = (1.4, 0.45)
-    few_names: int = 32  # up to here a word's names are picked hopefully
+    few_names: int = 48  # up to here a word's names are picked hopefully
     few_phrases: int = 8  # likewise, for words run together
     hopeful_alike: float = 0.85  # if it is at least this similar
     many_names: int = 64  # past here the query's commonest word is not followed
     spare: float = 1.5  # and beyond that
     distrust: float = 2.0  # a word counts for less by this many times its difference
     unseen_alike: float = 0.8  # taken for a short word's other spellings, and for phrases
+    cost_per_bit: float = 0.3  # in edits, for each bit by which two bags of letters differ
+    free_bits: int = 1
     selective_letters: int = 7  # from here a word is not short
     inner_letter: float = 0.9  # least cost of an acronym's letter that is no word's initial
     skipped_word: float = 0.9  # and of a word whose initial it lacks

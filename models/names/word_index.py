@@ -7,14 +7,16 @@ whether a second word of the query is there too. That is what keeps a long list 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .compiling import entry, inner
 from .layout import CORE, Ints, NameTable, Records, Workspace
-from .search_keys import KeyTable, key_table, phrase_keys, signature, sound_key, word_keys
+from .letter_bags import letter_bag
+from .search_keys import KeyTable, key_table, phrase_keys, signature, word_keys
 
 # `rest` is the weight of the name's other words; for a word of several names, the least.
 _WORD_ROW = np.dtype(
-    [("key", "<i4"), ("word", "<i4"), ("signature", "<i8"), ("rest", "<f4"), ("sound", "<i4")]
+    [("key", "<i4"), ("word", "<i4"), ("signature", "<i8"), ("bag", "<i8"), ("rest", "<f4")]
 )
 _POSTING = np.dtype([("signature", "<i8"), ("name", "<i4"), ("weight", "<f4"), ("rest", "<f4")])
 _PHRASE_ROW = np.dtype([("key", "<i4"), ("name", "<i4"), ("weight", "<f4")])
@@ -25,6 +27,7 @@ class WordIndex(NamedTuple):
     """Listed names, their distinct words, and the names that each word occurs in."""
 
     table: NameTable
+    is_person: NDArray[np.bool_]
     summaries: Records
     vocabulary: Records
     near_words: KeyTable
@@ -49,11 +52,11 @@ def _list_word_keys(vocabulary: Records, work: Workspace, rows: Records) -> int:
     """Return how many rows there are, and write those that fit."""
     count = 0
     for at in range(len(vocabulary)):
-        sound = sound_key(vocabulary[at], -1)
+        bag = letter_bag(vocabulary[at], work.costs)
         for found in range(word_keys(vocabulary[at], work.costs, work.word_keys)):
             if count < len(rows):
                 row = rows[count]
-                row["key"], row["word"], row["sound"] = work.word_keys[found], at, sound
+                row["key"], row["word"], row["bag"] = work.word_keys[found], at, bag
             count += 1
     return count
 
@@ -80,7 +83,9 @@ def _list_phrase_keys(table: NameTable, work: Workspace, summaries: Records, row
     return count
 
 
-def build_word_index(table: NameTable, word_numbers: Ints, work: Workspace) -> WordIndex:
+def build_word_index(
+    table: NameTable, is_person: NDArray[np.bool_], word_numbers: Ints, work: Workspace
+) -> WordIndex:
     """Index names. `word_numbers` is equal for the words of `table` that are spelled the same."""
     summaries = np.zeros(len(table.names), _SUMMARY)
     size = _list_phrase_keys(table, work, summaries, np.empty(0, _PHRASE_ROW))
@@ -103,5 +108,12 @@ def build_word_index(table: NameTable, word_numbers: Ints, work: Workspace) -> W
     near["rest"] = np.minimum.reduceat(postings["rest"], firsts)[near["word"]]
     starts = np.append(firsts, len(core)).astype(np.int64)
     return WordIndex(
-        table, summaries, vocabulary, key_table(near), starts, postings, key_table(phrases)
+        table,
+        is_person,
+        summaries,
+        vocabulary,
+        key_table(near),
+        starts,
+        postings,
+        key_table(phrases),
     )

@@ -1,22 +1,22 @@
 """Match names by their words."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from .layout import Floats, Ints, NameTable, Workspace, new_workspace
-from .measures import MEASURES, compare
+from .layout import NameTable, Workspace, new_workspace
+from .measures import compare
 from .pairing import LINK_KINDS
 from .parsing import Name
 from .sounds import cost_table
 from .word_index import build_word_index
-from .word_score import word_scores
-from .word_search import Marks, new_marks, search_words
+from .word_picking import Marks, new_marks
+from .word_search import RESULT, search_words
 
 _COSTS = cost_table()
-_MOST_ROOM_PER_QUERY = 4096
+_ROOM_PER_QUERY = 64
 
 
 class Link(NamedTuple):
@@ -39,9 +39,9 @@ class WordMatcher:
     def __init__(self, names: Sequence[Name], table: NameTable) -> None:
         numbers: dict[str, int] = {}
         spelled = [numbers.setdefault(w.text, len(numbers)) for name in names for w in name.words]
-        self._index = build_word_index(table, np.array(spelled, np.int64), new_workspace(_COSTS))
-        self._is_person = np.array([name.is_person for name in names], np.bool_)
-        self._room_per_query = 32
+        is_person = np.array([name.is_person for name in names], np.bool_)
+        work = new_workspace(_COSTS)
+        self._index = build_word_index(table, is_person, np.array(spelled, np.int64), work)
         self._threads = threading.local()
 
     def _scratch(self) -> tuple[Workspace, Marks]:
@@ -49,35 +49,20 @@ class WordMatcher:
             self._threads.scratch = new_workspace(_COSTS), new_marks(self._index)
         return self._threads.scratch
 
-    def measure(self, queries: NameTable, reach: float) -> tuple[Ints, Floats]:
-        """Return rows of query and listed name, and what their comparison measured."""
-        room = 256 + self._room_per_query * len(queries.names)
-        while True:
-            pairs, measures = np.empty((room, 2), np.int64), np.empty((room, MEASURES), np.float32)
-            found = search_words(self._index, queries, *self._scratch(), reach, pairs, measures)
-            if found < room:
-                return pairs[:found], measures[:found]
-            room = found + 1
-            self._room_per_query = min(2 * found // len(queries.names), _MOST_ROOM_PER_QUERY)
-
     def similar(
         self, queries: NameTable, least: float, reach: float
-    ) -> Iterator[tuple[int, int, float]]:
-        """Yield query, listed name and score, for scores from `least`."""
-        pairs, measures = self.measure(queries, reach)
-        scores = np.zeros(len(pairs), np.float32)
-        persons = self._is_person[pairs[:, 1]]
-        for rows, is_person in ((persons, True), (~persons, False)):
-            if rows.any():
-                scores[rows] = word_scores(measures[rows], is_person)
-        kept = scores >= least
-        return zip(*pairs[kept].T.tolist(), scores[kept].tolist(), strict=True)
+    ) -> list[tuple[int, int, float]]:
+        """Return query, listed name and score, for scores from `least`."""
+        results, found = np.empty(0, RESULT), 256 + _ROOM_PER_QUERY * len(queries.names)
+        while found >= len(results):
+            results = np.empty(found + 1, RESULT)
+            found = search_words(self._index, queries, *self._scratch(), reach, least, results)
+        return results[:found].tolist()
 
     def links(self, queries: NameTable, query: int, name: int) -> list[Link]:
         """Say how the words of two names pair up."""
         work, _ = self._scratch()
-        measures = np.empty(MEASURES, np.float32)
-        found = work.links[: compare(queries, query, self._index.table, name, work, measures)]
+        found = work.links[: compare(queries, query, self._index.table, name, work)]
         rows = zip(*(found[f].tolist() for f in ("first", "size", "kind", "alike")), strict=True)
         return [
             Link(range(ours, ours + size), range(theirs, theirs + other), LINK_KINDS[kind], alike)

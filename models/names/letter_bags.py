@@ -1,0 +1,33 @@
+"""A word's letters as 64 bits, which rule most other words out without a look at their text."""
+
+from typing import Any
+
+from .compiling import count_bits, inlined, inner
+from .layout import Floats
+from .sounds import FAMILY
+from .weights import PRUNING
+
+# A bit for each letter, another for its second use, one for each family of consonants, and a flag.
+_AGAIN, _FAMILIES, _VOWELLESS = 26, 51, 62
+_VOWELS = sum(1 << letter % _AGAIN for letter in b"AEIOU") * (1 + (1 << _AGAIN))
+_PER_BIT, _FREE_BITS = PRUNING.cost_per_bit, PRUNING.free_bits
+
+
+@inner
+def letter_bag(word: Any, costs: Floats) -> int:
+    """Return the bits of a respelled word."""
+    bag = int(word["vowelless"]) << _VOWELLESS
+    for at in range(word["sound_size"]):
+        letter = word["sound"][at]
+        bit, family = 1 << letter % _AGAIN, int(costs[letter, FAMILY])
+        bag |= (bag & bit) << _AGAIN | bit | int(family > 0) << _FAMILIES + family
+    return bag
+
+
+@inlined
+def likely_edit_cost(one: int, other: int) -> float:
+    """Return what turning one word into the other seldom costs less than."""
+    differing = one ^ other
+    if differing >> _VOWELLESS:
+        differing &= ~(_VOWELS | 1 << _VOWELLESS)
+    return _PER_BIT * max(0, count_bits(differing) - _FREE_BITS)
