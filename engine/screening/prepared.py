@@ -36,7 +36,7 @@ def load_scores(
         with suppress(ModelError):
             matcher.acronyms.use_scores(texts, ScoredForms.from_bytes(cached))
             return
-    scored = aligner.score_long_forms(texts)
+    scored = aligner.score_long_forms(texts, bulk=True)
     matcher.acronyms.use_scores(texts, scored)
     if watchlist:
         # A store that is full or read-only only costs the next worker some time.

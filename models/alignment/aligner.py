@@ -14,6 +14,7 @@ from ..text.folding import fold
 from .beam import beam_search
 from .devices import resolve_device
 from .exact import decode_exactly, paths
+from .faster_device import FasterDevice
 from .heuristics import RULES
 from .judge import Judge, Search
 from .letters import letters_of
@@ -73,6 +74,7 @@ class Aligner:
         width = (beam_width or BEAM_WIDTH) if decoder == "beam" else None
         self.method = method
         self.device = resolve_device(device)
+        self._is_auto = device == "auto"
         self._given_model = None if model is None else Model.load(Path(model))
         self._search = Search(width, objective == "sum", loose)
         self._decay, self._delimiters = decay, fold(delimiters).text
@@ -88,13 +90,25 @@ class Aligner:
         symbols = SYMBOLS_FILE.read_text(encoding="utf-8")
         return content_hash(self._model.fingerprint(), options, COSTS, symbols)
 
+    @property
+    def _usual_device(self) -> str:
+        """A pretrained encoder takes a tenth of a second for one name on a CPU."""
+        return "cpu" if self._is_auto and self._model.encoder == "compact" else self.device
+
     @cached_property
     def _scorer(self) -> Scorer:
-        return self._model.scorer(self.device)
+        return self._model.scorer(self._usual_device)
+
+    @cached_property
+    def _bulk_scorer(self) -> Scorer:
+        if self._usual_device == self.device:
+            return self._scorer
+        return FasterDevice(self._scorer, lambda: self._model.scorer(self.device))
 
     @cached_property
     def _judge(self) -> Judge:
-        return Judge(self._model, self._scorer, self.device, self._search)
+        decoding = "cpu" if self._is_auto else self.device
+        return Judge(self._model, self._bulk_scorer, decoding, self._search)
 
     def align(self, pairs: Sequence[tuple[str, str]]) -> list[Alignment]:
         """Judge `(short, long)` pairs in order. Raises InputError if one is unfit to judge."""
@@ -107,9 +121,13 @@ class Aligner:
             for alignment in align(pairs[start : start + _PAIRS_AT_ONCE])
         ]
 
-    def score_long_forms(self, longs: Sequence[str]) -> ScoredForms:
-        """Run CLSL once over long forms that many short forms will be tried against."""
-        return ScoredForms(longs, self._scorer([fold(long).text for long in longs]))
+    def score_long_forms(self, longs: Sequence[str], *, bulk: bool = False) -> ScoredForms:
+        """Run CLSL once over long forms that many short forms will be tried against.
+
+        Devices round differently, so only with `bulk` may the number of names choose the device.
+        """
+        scorer = self._bulk_scorer if bulk else self._scorer
+        return ScoredForms(longs, scorer([fold(long).text for long in longs]))
 
     def chance_log_probability(self, short: str) -> float:
         """Return log P(this short form by chance), by this aligner's model."""

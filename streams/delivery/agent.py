@@ -91,7 +91,7 @@ class Agent(Generic[InputT, EventT]):
         try:
             async for batch in stream:
                 if batch:
-                    await self._deliver(batch)
+                    await self._deliver(batch, consumer)
                     consumer.finish(batch)
                 consumer.holds_commits = self._batches.in_doubt or self._role.holds_commits
                 # A consumer that gets nothing although records wait is stuck too.
@@ -102,13 +102,14 @@ class Agent(Generic[InputT, EventT]):
             # Were the agent to end, Faust would restart it past the batch that failed.
             await asyncio.Event().wait()
 
-    async def _deliver(self, batch: Sequence[Record]) -> None:
+    async def _deliver(self, batch: Sequence[Record], consumer: BatchConsumer) -> None:
         name = self._role.name
         loop = asyncio.get_running_loop()
         try:
             outcomes, messages = await loop.run_in_executor(
                 self._engine_thread, self._batches.process, batch
             )
+            consumer.fetch_ahead()  # Waiting for it and for the write takes no longer than one.
             with metrics.STAGE_DURATION.labels(name, "publish").time():
                 cut = await self._publisher.publish(messages)
         except Exception:

@@ -25,6 +25,7 @@ from ..kafka.connection import client_options
 from .ledger import Ledger, Offsets
 
 _Result = TypeVar("_Result")
+_Fetched = tuple[Mapping[TopicPartition, Sequence[Record]], Offsets]
 
 POLL_SECONDS = 0.5
 _TOP_UP_MS = 3
@@ -71,10 +72,10 @@ class ConsumerThread(driver.AIOKafkaConsumerThread):
     async def _keepalive2(self) -> None:
         """It logs an error whenever the machine is busy. /healthz watches progress instead."""
 
-    async def call(self, coroutine: Coroutine[Any, Any, _Result]) -> _Result:
+    def call(self, coroutine: Coroutine[Any, Any, _Result]) -> asyncio.Future[_Result]:
         """Unlike `call_thread`, run any number of calls at once, and let them be cancelled."""
         future = asyncio.run_coroutine_threadsafe(coroutine, self.thread_loop)
-        return await asyncio.wrap_future(future)
+        return asyncio.wrap_future(future)
 
     async def rewind(self) -> Offsets:
         """Go back to the committed offsets, and return them."""
@@ -89,7 +90,7 @@ class ConsumerThread(driver.AIOKafkaConsumerThread):
         if partitions:
             await self.client.seek_to_beginning(*partitions)
 
-    async def fetch(self, most: int) -> tuple[Mapping[TopicPartition, Sequence[Record]], Offsets]:
+    async def fetch(self, most: int) -> _Fetched:
         """Return the next records and each partition's position after them."""
         # What aiokafka fetched ahead is a whole batch old, so a short batch is topped up.
         fetched: dict[TopicPartition, list[Record]] = await self.client.getmany(max_records=most)
@@ -123,34 +124,44 @@ class BatchConsumer(driver.Consumer):
         self._between_batches.set()
         self._batch_ledger: Ledger | None = None
         self._rebalances = 0
+        self._fetching: tuple[Ledger, asyncio.Future[_Fetched]] | None = None
         self._leaving = False
 
     def _new_consumer_thread(self) -> ConsumerThread:
         self.thread = ConsumerThread(self, loop=self.loop, beacon=self.beacon)
         return self.thread
 
+    def fetch_ahead(self) -> None:
+        """Start the next fetch now, if it is due. The ledger learns of it only in `next_batch`."""
+        ledger = self.ledger
+        if ledger and ledger.is_empty and not self._fetching and self.has_joined.is_set():
+            most = cast(App, self.app).batch_size
+            self._fetching = ledger, self.thread.call(self.thread.fetch(most))
+
     async def next_batch(self) -> list[Record]:
         """Return the next records, or none after a short wait. Call `finish` on them."""
         while not self.has_joined.is_set():
             await self.has_joined.wait()
-        rebalances = self._rebalances
-        if (ledger := self.ledger) is None:
-            with suppress(IllegalStateError):  # Another rebalance has begun.
-                committed = await self.thread.call(self.thread.rewind())
-                if rebalances == self._rebalances:
-                    self.ledger = Ledger(committed)
-            return []
-        if not (batch := ledger.take()):
-            most = cast(App, self.app).batch_size
-            fetched = await self.thread.call(self.thread.fetch(most))
-            if rebalances != self._rebalances:
+        self.fetch_ahead()
+        if fetching := self._fetching:
+            fetched, self._fetching = await fetching[1], None
+            if fetching[0] is not self.ledger or not self.has_joined.is_set():
                 return []
-            ledger.add(*fetched)
-            batch = ledger.take()
-        if batch:
+            fetching[0].add(*fetched)
+        if (ledger := self.ledger) is None:
+            await self._open_ledger()
+            return []
+        if batch := ledger.take():
             self._batch_ledger = ledger
             self._between_batches.clear()
         return batch
+
+    async def _open_ledger(self) -> None:
+        rebalances = self._rebalances
+        with suppress(IllegalStateError):  # Another rebalance has begun.
+            committed = await self.thread.call(self.thread.rewind())
+            if rebalances == self._rebalances:
+                self.ledger = Ledger(committed)
 
     def finish(self, batch: Sequence[Record]) -> None:
         """Let the batch's offsets be committed, unless its partitions have since been revoked."""
@@ -172,11 +183,13 @@ class BatchConsumer(driver.Consumer):
     async def _hand_over(self, patience: float) -> None:
         self.has_joined.clear()
         self._rebalances += 1
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._between_batches.wait(), patience)
-        with suppress(TimeoutError, KafkaError):  # The next owner then repeats a little more.
-            await asyncio.wait_for(self.commit(), _HANDOVER_SECONDS)
-        self.ledger = None
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._between_batches.wait(), patience)
+            with suppress(TimeoutError, KafkaError):  # The next owner then repeats a little more.
+                await asyncio.wait_for(self.commit(), _HANDOVER_SECONDS)
+        finally:
+            self.ledger = None  # A fetch may have been discarded, which only a rewind makes good.
 
     async def on_partitions_revoked(self, revoked: Any) -> None:
         await self._hand_over(_HANDOVER_SECONDS)

@@ -38,6 +38,11 @@ class Ledger:
         self._positions = positions
         self.finish([])
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether every record that was fetched has been taken."""
+        return not self._waiting
+
     def take(self) -> list[Record]:
         """Return the next batch, which is empty when it is time to fetch."""
         batch: list[Record] = []

@@ -5,13 +5,17 @@ on its batch, and a worker without a GPU never has to import torch.
 """
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...compiled import vectorised
 from ..lattice import OUTPUTS
 from ..packing import Floats, Ints, pack
 from .vocabulary import character_ids
+
+Shorts = NDArray[np.int16]
 
 _HALF, _ONE = np.float32(0.5), np.float32(1)
 _SATURATED = np.float32(4.97)
@@ -27,12 +31,15 @@ class CompiledCompact:
 
         biases = np.stack([both(n, "bias_ih") + both(n, "bias_hh") for n in range(layers)])
         first = np.einsum("ve,deg->dvg", weights["embedding.weight"], both(0, "weight_ih"))
+        # A step reads all recurrent weights and waits for memory, so 16 bits take half the time.
+        recurrent = np.stack([both(n, "weight_hh") for n in range(layers)])
+        self._unit = np.float32((np.abs(recurrent).max() or 1) / np.iinfo(np.int16).max)
         arrays = (
             # The first layer's input depends on the character alone, so it is a look-up.
             np.ascontiguousarray(first + biases[0][:, None], dtype=np.float32),
             np.stack([both(n, "weight_ih") for n in range(1, layers)]),
             biases[1:],
-            np.stack([both(n, "weight_hh") for n in range(layers)]),
+            np.round(recurrent / self._unit).astype(np.int16),
             weights["head.weight"].astype(np.float32),
             weights["head.bias"].astype(np.float32),
         )
@@ -41,13 +48,13 @@ class CompiledCompact:
     def __call__(self, texts: Sequence[str]) -> Floats:
         """Return the logits of all characters, end to end."""
         codes, bounds = pack(texts)
-        return _forward(character_ids(codes), bounds, *self._arrays)
+        return _forward(character_ids(codes), bounds, self._unit, *self._arrays)
 
 
-def _aligned(array: Floats) -> Floats:
+def _aligned(array: NDArray[Any]) -> NDArray[Any]:
     """Copy to the start of a cache line, or every wide read would straddle two."""
-    room = np.empty(array.size + 16, dtype=np.float32)
-    skip = -room.ctypes.data % 64 // 4
+    room = np.empty(array.size + 64, dtype=array.dtype)
+    skip = -room.ctypes.data % 64 // array.itemsize
     copy = room[skip : skip + array.size].reshape(array.shape)
     copy[:] = array
     return copy
@@ -69,7 +76,7 @@ def _sigmoid(x: np.float32) -> np.float32:
 
 
 @vectorised
-def _add_product(out: Floats, vector: Floats, matrix: Floats) -> None:
+def _add_product(out: Floats, vector: Floats, matrix: Shorts) -> None:
     """Add `vector @ matrix`, eight rows at a time."""
     for k in range(0, len(matrix), 8):
         rows = matrix[k : k + 8]
@@ -102,7 +109,7 @@ def _add_products(out: Floats, vectors: Floats, matrix: Floats) -> None:
 
 
 @vectorised
-def _recur(gates: Floats, recurrent: Floats, side: int, states: Floats) -> None:
+def _recur(gates: Floats, recurrent: Shorts, unit: np.float32, side: int, states: Floats) -> None:
     """Run one direction over gates that already hold the input's share."""
     size = recurrent.shape[0]
     hidden, cell = np.zeros(size, dtype=np.float32), np.zeros(size, dtype=np.float32)
@@ -114,9 +121,11 @@ def _recur(gates: Floats, recurrent: Floats, side: int, states: Floats) -> None:
         new, emit = row[2 * size : 3 * size], row[3 * size :]
         for j in range(size):
             cell[j] = _sigmoid(keep[j]) * cell[j] + _sigmoid(admit[j]) * _tanh(new[j])
+        state = states[t, side * size : (side + 1) * size]
         for j in range(size):
-            hidden[j] = _sigmoid(emit[j]) * _tanh(cell[j])
-        _copy(states[t, side * size : (side + 1) * size], hidden)
+            state[j] = _sigmoid(emit[j]) * _tanh(cell[j])
+        for j in range(size):
+            hidden[j] = state[j] * unit
 
 
 @vectorised
@@ -129,10 +138,11 @@ def _copy(target: Floats, source: Floats) -> None:
 def _forward(
     ids: Ints,
     bounds: Ints,
+    unit: np.float32,
     first: Floats,
     inputs: Floats,
     biases: Floats,
-    recurrent: Floats,
+    recurrent: Shorts,
     head: Floats,
     head_bias: Floats,
 ) -> Floats:
@@ -151,7 +161,7 @@ def _forward(
                 if layer:
                     _add_products(gates[side], states, inputs[layer - 1, side])
             for side in range(2):
-                _recur(gates[side, :length], recurrent[layer, side], side, states)
+                _recur(gates[side, :length], recurrent[layer, side], unit, side, states)
         for t in range(length):
             for output in range(OUTPUTS):
                 total = head_bias[output]

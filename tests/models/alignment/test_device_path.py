@@ -5,9 +5,11 @@ import pytest
 import torch
 
 from acrostream.models.alignment import Aligner
+from acrostream.models.alignment import devices as device_names
 from acrostream.models.alignment.encoders.batched import BatchedScorer
 from acrostream.models.alignment.encoders.catalogue import saved_encoder
-from acrostream.models.alignment.model import shipped_model
+from acrostream.models.alignment.faster_device import LEAST_GPU_NAMES, FasterDevice
+from acrostream.models.alignment.model import Model, shipped_model
 from acrostream.schemas import ModelError
 
 no_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
@@ -70,6 +72,37 @@ def test_no_memory_at_all_is_an_error(encoder):
     with_memory_for(encoder, 0)
     with pytest.raises(ModelError, match="no memory"):
         BatchedScorer(encoder, "cpu")(NAMES)
+
+
+@pytest.mark.parametrize(("gpu_seconds", "winner"), [(0.1, "gpu"), (10, "cpu")])
+def test_a_large_batch_goes_to_the_faster_device(gpu_seconds, winner):
+    now = [0.0]
+
+    def taking(name, seconds):
+        def score(texts):
+            now[0] += seconds * len(texts)
+            return name, len(texts)
+
+        return score
+
+    scorer = FasterDevice(taking("cpu", 1), lambda: taking("gpu", gpu_seconds), lambda: now[0])
+    assert scorer(["A"] * 5000) == (winner, 5000)
+    assert scorer(["A"] * (LEAST_GPU_NAMES - 1))[0] == "cpu"
+
+
+def test_auto_wakes_the_gpu_for_bulk_work_alone(monkeypatch):
+    asked, on_cpu = [], shipped_model().scorer("cpu")
+    monkeypatch.setattr(device_names, "_cuda_devices", lambda: 1)
+    monkeypatch.setattr(Model, "scorer", lambda _, device: asked.append(device) or on_cpu)
+    aligner, many = Aligner(device="auto"), ["A"] * LEAST_GPU_NAMES
+    assert aligner.align([("NRB", "Norvale River Bank")])[0].match
+    aligner.score_long_forms(NAMES, bulk=True)
+    aligner.score_long_forms(many)
+    assert asked == ["cpu"]
+    aligner.score_long_forms(many, bulk=True)
+    assert asked == ["cpu", "cuda:0"]
+    Aligner(device="cuda").score_long_forms(NAMES)
+    assert asked == ["cpu", "cuda:0", "cuda:0"], "a device that is named is obeyed"
 
 
 @pytest.mark.gpu
