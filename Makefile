@@ -32,7 +32,10 @@ lint: install
 
 bench: bench-speed bench-faults
 
+# The peer compiles PyICU. Where that fails, the benchmark says so and goes on without it.
 bench-speed: install
+	-test -d .venv/peers/nomenklatura || $(BIN)/uv pip install --quiet --python $(BIN)/python \
+		--target .venv/peers nomenklatura==4.17.4
 	$(BIN)/python -m benchmarks.speed --data "$(DATA)" --device $(DEVICE)
 	$(BIN)/python -m benchmarks.rescreening --data "$(DATA)"
 

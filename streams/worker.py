@@ -1,6 +1,7 @@
 """The worker process: its roles' agents, its health server, and how it ends."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -19,6 +20,8 @@ from .logs import configure_logs, log
 _PATIENCE_SECONDS = 15
 # How long an engine thread may keep the interpreter from the others. Python's default is 5 ms.
 _SWITCH_SECONDS = 0.001
+# A batch's objects die together once it is written. Collecting before that finds nothing.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def run_worker(roles: Sequence[Role[Any, Any]]) -> NoReturn:
@@ -30,6 +33,7 @@ def run_worker(roles: Sequence[Role[Any, Any]]) -> NoReturn:
     kafka, settings, host = KafkaSettings.load(), WorkerSettings.load(), CommonSettings.load().host
     configure_logs(settings.log_level)
     sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     status = asyncio.new_event_loop().run_until_complete(_serve(roles, kafka, settings, host))
     sys.stderr.flush()
     # An orderly exit would wait for engine threads, which may be in an outage or stuck.

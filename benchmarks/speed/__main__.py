@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from . import clsl, documents, screening, worker
+from . import clsl, documents, logic_v2, screening, worker
 from .measuring import Figure, Inputs, report
 
 PARTS: dict[str, Callable[[Inputs], Iterator[Figure]]] = {
     "screener": screening.against_rapidfuzz,
+    "logic-v2": logic_v2.on_candidates,
     "pruning": screening.pruning,
     "tenfold": screening.tenfold_list,
     "clsl": clsl.against_canine,

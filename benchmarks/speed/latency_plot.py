@@ -6,9 +6,12 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+Point = tuple[float, float, float]
+"""Records a second, and the median and 99th percentile in milliseconds."""
 
-def draw_latency(curve: Sequence[tuple[float, float, float]], path: Path) -> None:
-    """Plot points of (records a second, median, 99th percentile), the last two in milliseconds."""
+
+def draw_latency(curve: Sequence[Point], path: Path) -> None:
+    """Write the plot as an image."""
     loads, medians, tails = zip(*curve, strict=True)
     figure: Any = Figure(figsize=(6.4, 3.6), layout="constrained")
     axes = figure.subplots()

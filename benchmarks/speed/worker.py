@@ -13,13 +13,15 @@ import psutil
 from confluent_kafka import Consumer, Producer, TopicPartition
 
 from ..stack import PARTITIONS, Stack, Worker, running_stack
-from .latency_plot import draw_latency
+from .latency_plot import Point, draw_latency
 from .measuring import Figure, Inputs, resident_megabytes
 from .screening import peer_rate
 
 _COMMAND = ("-m", "acrostream.cli", "worker", "--only", "screening")
-_LOADS = (0.1, 0.25, 0.5, 0.75)
-_LONGEST_RUN_SECONDS = 10
+_LOADS = (0.5, 0.1, 0.25, 0.75)
+"""The first has the targets, so it is measured in every round. The rest are in every other."""
+_ROUNDS = 5
+_LONGEST_RUN_SECONDS = 5
 _PATIENCE_SECONDS = 300
 
 
@@ -46,7 +48,7 @@ def _new_workers(stack: Stack, count: int) -> Generator[list[Worker]]:
 def _stream(stack: Stack, records: Sequence[dict[str, Any]], per_second: float) -> Run:
     """Send on a fixed schedule, however far behind the worker falls, and read every event."""
     config: dict[str, Any] = {"bootstrap.servers": stack.kafka.address, "log_level": 0}
-    producer = Producer({**config, "socket.nagle.disable": True})
+    producer = Producer({**config, "socket.nagle.disable": True, "linger.ms": 1})
     consumer = Consumer({**config, "group.id": "timing", "enable.auto.commit": False})
     partitions = [TopicPartition(stack.topics.match_events, n) for n in range(PARTITIONS)]
     for partition in partitions:
@@ -78,34 +80,49 @@ def _cpu_seconds(worker: Worker) -> float:
     return sum(psutil.Process(worker.process.pid).cpu_times()[:2])
 
 
+def _drain(stack: Stack, records: Sequence[dict[str, Any]], count: int) -> tuple[float, float]:
+    """Return the records a second, and a CPU-second, at which workers drain a backlog."""
+    with _new_workers(stack, count) as workers:
+        before = sum(map(_cpu_seconds, workers))
+        seconds = _stream(stack, records, 1e9).seconds
+        return len(records) / seconds, len(records) / (sum(map(_cpu_seconds, workers)) - before)
+
+
+def _latency(stack: Stack, records: Sequence[dict[str, Any]], per_second: float) -> Point:
+    with _new_workers(stack, 1):
+        run = _stream(stack, records[: int(per_second * _LONGEST_RUN_SECONDS)], per_second)
+    percentiles = statistics.quantiles(run.latencies, n=100)
+    return per_second, 1000 * percentiles[49], 1000 * percentiles[98]
+
+
 def through_kafka(inputs: Inputs) -> Iterator[Figure]:
-    """Capacity is the rate at which one worker drains a backlog of all the records."""
+    """A shared machine's speed drifts, so each round measures capacity anew. Medians count."""
     entities, records = inputs.entities(), inputs.records()
+    alone: list[tuple[float, float]] = []
+    points: dict[float, list[Point]] = {load: [] for load in _LOADS}
     with running_stack(entities) as stack:
-        with _new_workers(stack, 1):  # Fills the score cache and warms the broker's JVM.
-            _stream(stack, records, 1e9)
-        with _new_workers(stack, 1) as [worker]:
-            before = _cpu_seconds(worker)
-            capacity = len(records) / _stream(stack, records, 1e9).seconds
-            ours = len(records) / (_cpu_seconds(worker) - before)
-        yield Figure("worker", ours, "records/CPU-s")
-        ratio = ours / peer_rate(entities, records)
-        yield Figure("worker against rapidfuzz", ratio, "times", at_least=6)
-        yield Figure("capacity of one worker", capacity, "records/s")
-        with _new_workers(stack, 2):
-            together = len(records) / _stream(stack, records, 1e9).seconds
-        yield Figure("capacity of two workers", together, "records/s")
-        curve: list[tuple[float, float, float]] = []
-        for load in _LOADS:
-            speed = load * capacity
-            with _new_workers(stack, 1):
-                run = _stream(stack, records[: int(speed * _LONGEST_RUN_SECONDS)], speed)
-            percentiles = statistics.quantiles(run.latencies, n=100)
-            median, tail = 1000 * percentiles[49], 1000 * percentiles[98]
-            curve.append((speed, median, tail))
-            limits = (15, 75) if load == 0.5 else (None, None)
-            yield Figure(f"median latency at {load:.0%} load", median, "ms", at_most=limits[0])
-            yield Figure(f"99th percentile at {load:.0%} load", tail, "ms", at_most=limits[1])
+        _latency(stack, records, 1000)  # Fills the score cache and warms the broker's JVM.
+        for number in range(_ROUNDS):
+            alone.append(_drain(stack, records, 1))
+            for load in _LOADS[:1] if number % 2 else _LOADS:
+                points[load].append(_latency(stack, records, load * alone[-1][0]))
+        together, _ = _drain(stack, records, 2)
+    capacity, ours = map(statistics.median, zip(*alone, strict=True))
+    yield Figure("worker", ours, "records/CPU-s")
+    ratio = ours / peer_rate(entities, records)
+    yield Figure("worker against rapidfuzz", ratio, "times", at_least=6)
+    yield Figure("capacity of one worker", capacity, "records/s")
+    yield Figure("capacity of two workers", together, "records/s")
+    curve: list[Point] = []
+    for load, rounds in sorted(points.items()):
+        speed, median, tail = map(statistics.median, zip(*rounds, strict=True))
+        curve.append((speed, median, tail))
+        limits = (15, 75) if load == 0.5 else (None, None)
+        yield Figure(f"median latency at {load:.0%} load", median, "ms", at_most=limits[0])
+        yield Figure(f"99th percentile at {load:.0%} load", tail, "ms", at_most=limits[1])
+    halves = [median for _, median, _ in points[0.5]]
+    yield Figure("best round's median at 50% load", min(halves), "ms")
+    yield Figure("worst round's median at 50% load", max(halves), "ms")
     if inputs.plot:
         draw_latency(curve, inputs.plot)
 

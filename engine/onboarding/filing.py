@@ -26,12 +26,16 @@ def _customer_id(item: Finding | Erasure) -> str:
 
 
 def fetch_for(transaction: Transaction, items: Sequence[Finding | Erasure]) -> None:
-    """Read in three round trips all that filing these will ask for."""
+    """Read in one round trip all that filing these will ask for."""
     kept = (item for item in items if isinstance(item, Erasure) or item.record.monitor)
-    transaction.fetch(CUSTOMERS, map(_customer_id, kept))
-    transaction.fetch(BY_CUSTOMER, map(_customer_id, items))
     findings = (item for item in items if isinstance(item, Finding))
-    transaction.fetch(VERDICTS, (key for finding in findings for key in finding.hits))
+    transaction.fetch_all(
+        {
+            CUSTOMERS: map(_customer_id, kept),
+            BY_CUSTOMER: map(_customer_id, items),
+            VERDICTS: (key for finding in findings for key in finding.hits),
+        }
+    )
 
 
 def file_items(

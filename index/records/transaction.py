@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, auto
 from typing import TypeVar
 
@@ -42,8 +42,17 @@ class Transaction:
 
     def fetch(self, table: str, keys: Iterable[str]) -> None:
         """Read in one round trip the keys that `get` will be asked for."""
-        if new := [key for key in dict.fromkeys(keys) if (table, key) not in self._seen]:
-            for key, value in zip(new, self.store.get_many(table, new), strict=True):
+        self.fetch_all({table: keys})
+
+    def fetch_all(self, keys: Mapping[str, Iterable[str]]) -> None:
+        """Like `fetch`, for several tables."""
+        unseen = {
+            table: new
+            for table, some in keys.items()
+            if (new := [key for key in dict.fromkeys(some) if (table, key) not in self._seen])
+        }
+        for table, values in zip(unseen, self.store.get_by_table(unseen), strict=True):
+            for key, value in zip(unseen[table], values, strict=True):
                 self._seen[table, key] = value
 
     def get(self, table: str, key: str) -> bytes | None:

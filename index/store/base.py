@@ -46,6 +46,10 @@ class Store(ABC):
     def close(self) -> None:
         """Release connections."""
 
+    def get_by_table(self, keys: Mapping[str, Sequence[str]]) -> list[list[bytes | None]]:
+        """Read one or more keys of each of several tables, in one round trip."""
+        return [self.get_many(table, some) for table, some in keys.items()]
+
     def get(self, table: str, key: str) -> bytes | None:
         """Read one key."""
         return self.get_many(table, [key])[0]

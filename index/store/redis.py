@@ -2,7 +2,7 @@
 
 import re
 import ssl
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -110,6 +110,14 @@ class RedisStore(Store):
     def get_many(self, table: str, keys: Sequence[str]) -> list[bytes | None]:
         with self._guarded():
             return self._client.hmget(self._prefix + table, list(keys)) if keys else []
+
+    def get_by_table(self, keys: Mapping[str, Sequence[str]]) -> list[list[bytes | None]]:
+        if len(keys) < 2:
+            return super().get_by_table(keys)
+        with self._guarded(), self._client.pipeline(transaction=False) as reads:
+            for table, some in keys.items():
+                reads.hmget(self._prefix + table, list(some))
+            return reads.execute()
 
     def write(self, changes: Changes, *, expected: Changes | None = None) -> bool:
         checks = list((expected or {}).items())

@@ -92,13 +92,17 @@ class ConsumerThread(driver.AIOKafkaConsumerThread):
 
     async def fetch(self, most: int) -> _Fetched:
         """Return the next records and each partition's position after them."""
-        # What aiokafka fetched ahead is a whole batch old, so a short batch is topped up.
+        self.client.resume(*self.client.assignment())
+        # Whatever was fetched ahead is a whole batch old, so a short batch is topped up.
         fetched: dict[TopicPartition, list[Record]] = await self.client.getmany(max_records=most)
         if room := most - sum(map(len, fetched.values())):
             patience_ms = _TOP_UP_MS if fetched else POLL_SECONDS * 1000
             fresh = await self.client.getmany(timeout_ms=patience_ms, max_records=room)
             for partition, records in fresh.items():
                 fetched.setdefault(partition, []).extend(records)
+            # With no backlog, fetching ahead would only take the interpreter from the engine.
+            if 0 < sum(map(len, fetched.values())) < most:
+                self.client.pause(*self.client.assignment())
         assignment = self.client._subscription.subscription.assignment
         states = {partition: assignment.state_value(partition) for partition in assignment.tps}
         return fetched, {p: s.position for p, s in states.items() if s.has_valid_position}

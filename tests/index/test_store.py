@@ -9,6 +9,8 @@ from acrostream.schemas import SettingsError, StoreError
 def test_values_are_written_read_and_deleted(store):
     store.write({("a", "k"): b"\x00\xff", ("a", ""): b"", ("b", "ключ"): b"2"})
     assert store.get_many("a", ["k", "absent", ""]) == [b"\x00\xff", None, b""]
+    several = store.get_by_table({"nothing": ["k"], "a": ["absent", "k"]})
+    assert several == [[None], [None, b"\x00\xff"]]
     assert (store.tables(), store.count("a")) == (["a", "b"], 2)
     store.write({("b", "ключ"): None})
     assert store.tables() == ["a"]
