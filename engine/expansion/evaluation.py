@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ...index.corpora import Material
 from ...index.corpora.material import Pair
+from ...models.expansion.passage import Passage
 from ...schemas.errors import InputError
 from ...schemas.expansions import Expansion, ExpansionEvent
 from .matching import Distinct, Item, Matching, same_item, same_short
@@ -35,15 +36,18 @@ class Result(NamedTuple):
 
 def suited_benchmarks(labelled: Sequence[Material]) -> list[str]:
     """Tell from the labels which benchmarks a file is for, raising InputError if it has none."""
-    pairs = [(pair, item.document) for item in labelled for pair in item.pairs or ()]
+    pairs = [pair for item in labelled for pair in item.pairs or ()]
     if not pairs or any(item.kind != "document" or item.pairs is None for item in labelled):
         raise InputError(
             'every row needs "pairs": [{"short", "long"}], empty where there are none, '
             "and some row must have one"
         )
-    if any(pair.in_text is not None for pair, _ in pairs):
+    if any(pair.in_text is not None for pair in pairs):
         return ["definitions", "undefined", "end-to-end"]
-    written = sum(pair.long.lower() in (d.text or d.html or "").lower() for pair, d in pairs)
+    written = 0
+    for item in labelled:
+        text = _cleaned(item.document.text or item.document.html or "").lower()
+        written += sum(_cleaned(pair.long).lower() in text for pair in item.pairs or ())
     return ["definitions" if 2 * written > len(pairs) else "undefined"]
 
 
@@ -62,8 +66,13 @@ def score(
     return _extraction(list(map(_items, gold)), list(map(_items, answers)))
 
 
+def _cleaned(text: str) -> str:
+    """Compose accents and make spaces plain, as reading a document does."""
+    return " ".join(Passage.of(text).text.split())
+
+
 def _items(pairs: Sequence[Pair | Expansion]) -> list[Item]:
-    return [Item(pair.short, pair.long or "") for pair in pairs]
+    return [Item(_cleaned(pair.short), _cleaned(pair.long or "")) for pair in pairs]
 
 
 def _ratio(part: float, whole: float) -> float:

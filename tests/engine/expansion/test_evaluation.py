@@ -125,6 +125,14 @@ def test_one_command_compares_extractors_with_the_first(glossary_lines):
     assert second["seconds_per_document"] > 0
 
 
+def test_labels_are_cleaned_as_the_text_is(tmp_path):
+    long = "Socie\u0301te\u0301 des E\u0301cluses"
+    text = f"La {long.replace(' ', chr(0xA0))} (SE\u0301) paie."
+    row = {"id": 1, "text": text, "language": "fr", "pairs": [{"short": "SE\u0301", "long": long}]}
+    [result] = run("evaluate", "expansion", write_rows(tmp_path / "a.jsonl", [row])).rows
+    assert (result["benchmark"], result["f1"]) == ("definitions", 1)
+
+
 def test_a_wrong_name_is_reported_before_any_result(glossary_lines):
     outcome = run("evaluate", "expansion", glossary_lines, "--extractor=maddog", "--extractor=x")
     assert (outcome.status, outcome.rows) == (1, []) and "no extractor is called" in outcome.stderr
