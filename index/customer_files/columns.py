@@ -18,6 +18,7 @@ NEEDS_NAME = "has a column such as `name`, `full name`, or `first name` and `las
 ROUNDED = "a spreadsheet rounded an identifier, so it is not used; format the column as text"
 
 _ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+_SCIENTIFIC = re.compile(r"(\d)[.,](\d+)E\+(\d\d?)", re.IGNORECASE)
 _FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NULL!|NUM!)")
 _LOST_LETTERS = re.compile(r"\?\?\?|\ufffd")
 _NAME_FIELDS = frozenset({"name", "loose_name", "last_name", "first_name"})
@@ -156,8 +157,15 @@ def whole(value: object) -> object:
 
 
 def split_identifiers(cell: str) -> list[str]:
-    """Also take the `.0` off a number that passed through a data frame."""
-    return [re.sub(r"^(\d{5,})\.0$", r"\1", value) for value in split_values(cell)]
+    """Also restore a number written as 7741023.0, or as 7.741023E+06 with no digit lost."""
+    return [_as_digits(value) for value in split_values(cell)]
+
+
+def _as_digits(value: str) -> str:
+    number = _SCIENTIFIC.fullmatch(value)
+    if number and len(number[2]) == int(number[3]):
+        return number[1] + number[2]
+    return re.sub(r"^(\d{5,})\.0$", r"\1", value)
 
 
 def split_values(cell: str) -> list[str]:

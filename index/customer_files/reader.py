@@ -17,6 +17,7 @@ from ..files.source import Source, open_source
 from ..files.tables import table_rows
 from . import columns
 from .habits import SAMPLE_ROWS, Habits, habits_of
+from .markup import without_markup
 
 _FIELD_KEYS = frozenset(map(column_key, CustomerRecord.model_fields))
 _IDS_REMEMBERED = 100_000
@@ -72,6 +73,10 @@ class _RecordBuilder:
                 for key, cell in row.fields.items()
             }
         grouped = columns.by_field(fields)
+        for field in () if self._is_json else grouped.keys() - {"id", "metadata"}:
+            grouped[field] = [
+                without_markup(cell) if isinstance(cell, str) else cell for cell in grouped[field]
+            ]
         name, *other_names = self._names(grouped, fields.get("name") if self._is_json else None)
         aliases = [*grouped.get("aliases", []), *grouped.get("weak_aliases", [])]
         record = CustomerRecord.parse(

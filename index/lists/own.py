@@ -9,6 +9,7 @@ from ...models.text.countries import country_code
 from ...models.text.dates import read_dates
 from ..customer_files import columns
 from ..customer_files.habits import SAMPLE_ROWS, Habits, habits_of
+from ..customer_files.markup import without_markup
 from ..files import RefusedRow, Row
 from ..files.json_rows import holds_json, json_rows
 from ..files.source import Source
@@ -39,7 +40,7 @@ def _entry(source: Source, row: Row, habits: Habits) -> Entry | RefusedRow:
     def values(field: str, split: Callable[[str], list[str]] = columns.split_values) -> list[str]:
         return [text for cell in grouped.get(field, []) for text in _texts(cell, split)]
 
-    names = [columns.unwrap(name) for name in columns.names_of(grouped)]
+    names = [without_markup(columns.unwrap(name)) for name in columns.names_of(grouped)]
     if fault := columns.name_fault(names):
         return row.refused(fault)
     if not any(map(str.isalnum, names[0])):
@@ -74,7 +75,7 @@ def _entry(source: Source, row: Row, habits: Habits) -> Entry | RefusedRow:
 
 def _texts(cell: object, split: Callable[[str], list[str]]) -> list[str]:
     if isinstance(cell, str):
-        return split(columns.unwrap(cell.strip()))
+        return split(without_markup(columns.unwrap(cell.strip())))
     if isinstance(cell, list):
         return [text for item in cast("list[Any]", cell) for text in _texts(item, split)]
     if isinstance(cell, dict):

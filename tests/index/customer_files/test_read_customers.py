@@ -133,6 +133,25 @@ def test_several_values_in_a_cell_and_in_several_columns(read):
     assert "Shoe size" in read.notices[0] and "rounded" in read.notices[1]
 
 
+@pytest.mark.parametrize(
+    ("cell", "name"),
+    [
+        ("<b>NRB</b>&nbsp;", "NRB"),
+        ("<span class='x'>Hal</span>vex<br/>&amp; S&#246;ner", "Halvex & Söner"),
+        ("\x1b[1;31mNRB\x1b[0m", "NRB"),
+        ("OOO <A Halvex> R&D; Smith&copyshop;", "OOO <A Halvex> R&D; Smith&copyshop;"),
+    ],
+)
+def test_markup_does_not_hide_a_name_and_stays_in_an_id(read, cell, name):
+    (row,) = read(f'id,name,alias\n<b>1,"{cell}",A &amp; B\n')
+    assert (row.id, row.name, row.aliases) == ("<b>1", name, ["A & B"])
+
+
+def test_an_identifier_with_an_exponent_is_kept_if_it_lost_no_digit(read):
+    (row,) = read("id,name,tax id\n1,Halvex,7.7410236E+07; 7.741023E+07\n")
+    assert [identifier.value for identifier in row.identifiers] == ["77410236"]
+
+
 def test_a_json_record_reads_as_it_does_on_kafka(read):
     fields = {"id": 7, "name": " KKBC ", "kind": "acronym", "flag": True, "monitor": True}
     fields |= {"identifiers": [{"value": "49", "kind": "tax"}], "metadata": {"name": [1]}}
