@@ -18,6 +18,7 @@ from typing import Any
 
 from acrostream.engine import Screener
 from acrostream.engine.onboarding import Desk, Rescreener
+from acrostream.engine.screening.assessor import Assessor
 from acrostream.index.files import Row, read_json_rows
 from acrostream.index.lists import read_list
 from acrostream.index.records import pages
@@ -90,14 +91,15 @@ def measure(
     """Time both ways in a running process, once it has indexed the new list, which both need."""
     watchlist, desk = Watchlist(store), Desk(store)
     watchlist.load(old)
-    screener = Screener.from_store(store, auto_refresh=False)
+    assessor = Assessor(Watchlist(store))
+    screener = Screener(assessor, Desk(store))
     records = [CustomerRecord.parse(row) for row in customers]
     before = {alert for page in pages(records) for alert in _alerts(screener.screen(page))}
     # Compile the selection's loops, as any earlier list change would have.
-    screener.restricted_to(old[:10]).candidates(screener.sketches(records[:10]))
-    rescreener = Rescreener(screener, desk)
+    assessor.restricted_to(old[:10]).candidates(assessor.sketches(records[:10]))
+    rescreener = Rescreener(assessor, desk)
     watchlist.load(new, force=True)
-    screener.refresh()
+    assessor.refresh()
 
     gc.collect()  # Neither timing should pay for the garbage of what came before it.
     started, clock = time.process_time(), time.perf_counter()
@@ -106,7 +108,7 @@ def measure(
 
     gc.collect()
     started = time.process_time()
-    expected = {alert for page in pages(records) for alert in _alerts(screener.assess(page)[1])}
+    expected = {alert for page in pages(records) for alert in _alerts(assessor.assess(page)[1])}
     everyone = time.process_time() - started
 
     held = {alert for page in pages(one.event for one in desk.customers) for alert in _alerts(page)}

@@ -1,6 +1,7 @@
 """The options that the commands which screen share, and the screener that they ask for."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,6 +11,7 @@ from .output import busy, remark
 
 if TYPE_CHECKING:
     from ..engine import Screener
+    from ..engine.screening.assessor import Assessor
 
 BATCH = 256
 
@@ -18,14 +20,22 @@ WatchlistOption = Annotated[
 ]
 
 
+@contextmanager
 def open_screener(
     watchlists: Sequence[Path] | None, *, remember: bool, **options: Any
-) -> "Screener":
+) -> Generator[tuple["Screener", "Assessor"]]:
     """Use just these files, or else the store. One run stays with one version of the lists."""
-    with busy("Preparing the watchlist"):
-        from ..engine import Screener
-        from ..index.watchlist import Snapshot
+    with ExitStack() as opened:
+        with busy("Preparing the watchlist"):
+            from ..engine import Screener
+            from ..engine.onboarding import Desk
+            from ..engine.screening.assessor import Assessor
+            from ..index.store import open_store
+            from ..index.watchlist import Snapshot, Watchlist
 
-        if watchlists:
-            return Screener.from_snapshot(Snapshot.from_files(watchlists, notify=remark), **options)
-        return Screener.from_store(auto_refresh=False, remember=remember, **options)
+            store = None if watchlists else opened.enter_context(open_store())
+            source = (
+                Watchlist(store) if store else Snapshot.from_files(watchlists or (), notify=remark)
+            )
+            assessor = Assessor(source, **options)
+        yield Screener(assessor, Desk(store) if store and remember else None), assessor

@@ -91,3 +91,17 @@ def test_help_loads_no_heavy_library():
     loaded = {line.rpartition("|")[2].strip() for line in trace.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"torch", "numpy", "pydantic", "faust", "fastapi", "redis"}
+
+
+@pytest.mark.parametrize(
+    ("package", "name", "page"),
+    [
+        ("engine", "Screener", "python-api"),
+        ("engine", "Expander", "python-api"),
+        ("models.alignment", "Aligner", "alignment"),
+    ],
+)
+def test_the_main_classes_show_only_what_the_manual_names(package, name, page):
+    text = (REPOSITORY / f"docs/{page}.md").read_text(encoding="utf-8")
+    members = vars(getattr(importlib.import_module(f"acrostream.{package}"), name))
+    assert [one for one in members if not one.startswith("_") and f".{one}" not in text] == []

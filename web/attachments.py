@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from ..engine import Screener
 from ..engine.onboarding import Desk, Finding
 from ..engine.onboarding.rescreening import Progress
+from ..engine.screening.assessor import Assessor
 from ..index.store import Changes
 from ..schemas.expansions import ExpansionEvent
 from ..schemas.inputs import Document
@@ -18,7 +18,7 @@ class Meters(Protocol):
     def expanded(self, delivered: Sequence[tuple[Document, ExpansionEvent]]) -> None: ...
     def rescreened(self, progress: Progress) -> None: ...
     def store_failed(self) -> None: ...
-    def measure(self, screener: Screener | None, desk: Desk) -> None: ...
+    def measure(self, assessor: Assessor | None, desk: Desk) -> None: ...
     def exposition(self) -> bytes: ...
 
 

@@ -8,10 +8,11 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from ..engine import Screener
 from ..engine.onboarding import Desk, Finding, Rescreener
+from ..engine.screening.assessor import Assessor
 from ..index.records import Journalling
 from ..index.store import Changes, Store
+from ..index.watchlist import Watchlist
 from ..models.alignment import Aligner, Alignment
 from ..schemas.errors import AcrostreamError, NoWatchlistError, StoreError
 from ..schemas.expansions import ExpansionEvent
@@ -56,7 +57,7 @@ class Service:
         self.desk = Desk(store, Journalling.OUTBOX if trail else Journalling.IF_IN_USE)
         common = CommonSettings.load()
         self._aligner = Aligner(model=common.model, device=common.device)
-        self.loaded: Screener | None = None
+        self.loaded: Assessor | None = None
         self._loading = threading.Lock()
         self._rescreener: Rescreener | None = None
         self._upkeep = Upkeep(meters.store_failed)
@@ -83,11 +84,11 @@ class Service:
             with suppress(StoreError):
                 self._rescreener.release()
 
-    def screener(self) -> Screener:
-        """Return the screener, first waiting for it to load if need be."""
+    def assessor(self) -> Assessor:
+        """Return the assessor, first waiting for it to load if need be."""
         with self._loading:
             if self.loaded is None:
-                self.loaded = Screener.from_store(self.store, auto_refresh=False, remember=False)
+                self.loaded = Assessor(Watchlist(self.store))
             return self.loaded
 
     def check_ready(self) -> None:
@@ -107,7 +108,7 @@ class Service:
             _log.warning("journalling failed, and will be tried again", exc_info=error)
 
     def _refresh(self) -> None:
-        self.screener().refresh()
+        self.assessor().refresh()
 
     def _measure(self) -> None:
         self.meters.measure(self.loaded, self.desk)
@@ -142,12 +143,12 @@ class Service:
         return results
 
     def _examine(self, jobs: Sequence[Screening]) -> list[list[Finding]]:
-        screener, found = self.screener(), dict[int, list[Finding]]()
+        assessor, found = self.assessor(), dict[int, list[Finding]]()
         for least in {job.min_score for job in jobs}:
             alike = {at: job.records for at, job in enumerate(jobs) if job.min_score == least}
             findings = _together(
                 list(alike.values()),
-                lambda records, least=least: self.desk.examine(screener, records, min_score=least),
+                lambda records, least=least: self.desk.examine(assessor, records, min_score=least),
             )
             found.update(zip(alike, findings, strict=True))
         return [found[at] for at in range(len(jobs))]

@@ -7,6 +7,7 @@ from typing import Any
 from rapidfuzz import fuzz, process
 
 from acrostream.engine import Screener
+from acrostream.engine.screening.assessor import Assessor
 from acrostream.index.watchlist import Snapshot
 from acrostream.schemas import Entity
 
@@ -30,7 +31,7 @@ def peer_rate(entities: Sequence[Entity], records: Sequence[dict[str, Any]]) -> 
 
 
 def _screener(entities: Sequence[Entity], **options: Any) -> Screener:
-    screener = Screener.from_snapshot(Snapshot.from_entities(entities), device="cpu", **options)
+    screener = Screener(Assessor(Snapshot.from_entities(entities), device="cpu", **options))
     screener.screen(_WARM_UP)
     return screener
 

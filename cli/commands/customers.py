@@ -12,8 +12,8 @@ from ..output import console, on_terminal, plain, print_rows, progress, remark, 
 from ..refusals import Refusals
 
 if TYPE_CHECKING:
-    from ...engine import Screener
     from ...engine.onboarding import Rescreener
+    from ...engine.screening.assessor import Assessor
     from ...schemas.inputs import CustomerRecord
     from ...schemas.matches import MatchEvent
 
@@ -97,12 +97,12 @@ def rescreen(
 
     news: list[tuple[CustomerRecord, MatchEvent]] = []
     screened = 0
-    with journalled_desk() as desk, open_screener(None, remember=False) as screener:
-        rescreener = Rescreener(screener, desk)
+    with journalled_desk() as desk, open_screener(None, remember=False) as (_, assessor):
+        rescreener = Rescreener(assessor, desk)
         if everyone:
             desk.customers.mark_all_due()
         try:
-            for _ in progress(_each_customer(screener, rescreener, news), "Rescreening"):
+            for _ in progress(_each_customer(assessor, rescreener, news), "Rescreening"):
                 screened += 1
         finally:
             rescreener.release()
@@ -113,7 +113,7 @@ def rescreen(
 
 
 def _each_customer(
-    screener: "Screener",
+    assessor: "Assessor",
     rescreener: "Rescreener",
     news: "list[tuple[CustomerRecord, MatchEvent]]",
 ) -> Iterator[int]:
@@ -127,8 +127,8 @@ def _each_customer(
             yield from range(step.screened)
         if rescreener.is_current():
             return
-        refreshed = screener.refresh()
-        screener.list_warnings()  # Raises if no list is left to wait for.
+        refreshed = assessor.refresh()
+        assessor.list_warnings()  # Raises if no list is left to wait for.
         if not refreshed and not told:
             remark("Another process is rescreening; `customers list --changed` shows its results.")
             told = True

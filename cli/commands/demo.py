@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ..output import busy, console, on_terminal, remark, write_json
+from ..screening_options import open_screener
 
 if TYPE_CHECKING:
     from ...engine import Expander
@@ -36,7 +37,6 @@ def demo(
 
 
 def _screen(readable: bool) -> None:
-    from ...engine import Screener
     from ...index.customer_files import read_customers
     from ...schemas import CustomerRecord
     from ..views.matches import explain, print_table, tally
@@ -45,7 +45,7 @@ def _screen(readable: bool) -> None:
     records = [row for row in rows if isinstance(row, CustomerRecord)]
     with (
         busy("Screening"),
-        Screener.from_files(SAMPLES / "watchlist.jsonl") as screener,
+        open_screener([SAMPLES / "watchlist.jsonl"], remember=False) as (screener, assessor),
     ):
         events = screener.screen(records)
     if not readable:
@@ -56,7 +56,7 @@ def _screen(readable: bool) -> None:
     print_table(zip(records, events, strict=True))
     console.print(tally(Counter(event.decision for event in events)))
     console.rule("Why the first one alerts")
-    explain(records[0], events[0], screener.snapshot)
+    explain(records[0], events[0], assessor.snapshot)
 
 
 def _expand(readable: bool) -> None:

@@ -82,8 +82,8 @@ def screening(
             cases = labelled_customers.read_cases(source, refusals, needs_labels=alter is None)
     review = ScreeningSettings.load().review_threshold
     lines = sorted({*(threshold or _THRESHOLDS), review})
-    with open_screener(watchlist, remember=False, min_score=lines[0]) as screener:
-        snapshot = screener.snapshot
+    with open_screener(watchlist, remember=False, min_score=lines[0]) as (screener, assessor):
+        snapshot = assessor.snapshot
         labelled_customers.remark_on_unknown_entries(cases, snapshot.entities)
         if names_only:
             cases = list(map(evaluation.names_only, cases))

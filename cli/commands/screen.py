@@ -116,8 +116,8 @@ def screen(
         min_score=min_score,
         weak_aliases=weak_aliases,
         precompute=many,
-    ) as screener:
-        for warning in screener.list_warnings():
+    ) as (screener, assessor):
+        for warning in assessor.list_warnings():
             remark(f"warning: {warning}")
         results: Iterable[_Result] = _screened(screener, chain(first, records), decisions)
         # Lines that scroll past on a terminal show progress themselves, and would break up a bar.
@@ -129,11 +129,11 @@ def screen(
             for _, event in results:
                 write_json(event)
         elif output_format != "table":
-            rows = spreadsheets.result_rows(results, screener.snapshot)
+            rows = spreadsheets.result_rows(results, assessor.snapshot)
             spreadsheets.write_csv(rows, for_excel=output_format == "excel-csv")
         elif source is None:
             [(record, event)] = results
-            matches.explain(record, event, screener.snapshot)
+            matches.explain(record, event, assessor.snapshot)
         else:
             matches.print_table(results)
     if source is not None and output_format == "table":

@@ -1,7 +1,6 @@
 """The one place where screening meets the store's customers, alerts and dismissals."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from ...index.customers import KeptCustomers, erase
 from ...index.records import Journalling, Transaction, transact
@@ -13,13 +12,11 @@ from ...schemas.inputs import CustomerRecord
 from ...schemas.matches import MatchEvent
 from ...schemas.reviews import ReviewDecision, Ruling
 from ...schemas.settings.onboarding import OnboardingSettings
-from ..screening.selection import Records, parse_batch
+from ..screening.assessor import Assessor
+from ..screening.records import Records, parse_batch
 from .breaker import Breaker
 from .filing import Erasure, file_items
 from .findings import Finding
-
-if TYPE_CHECKING:
-    from ..screener import Screener
 
 DISMISSALS_UNREAD = "dismissals could not be read from the store, so every alert stands"
 NOT_QUEUED = "the store could not be written to, so these alerts are not in the review queue"
@@ -40,12 +37,12 @@ class Desk:
 
     def screen(
         self,
-        screener: "Screener",
+        assessor: Assessor,
         records: Records,
         origins: Sequence[Origin | None] | None = None,
     ) -> list[MatchEvent]:
         """Examine records and file what is found."""
-        findings = self.examine(screener, parse_batch(records), origins)
+        findings = self.examine(assessor, parse_batch(records), origins)
         try:
             self.file(findings)
         except StoreError as error:
@@ -54,20 +51,20 @@ class Desk:
 
     def examine(
         self,
-        screener: "Screener",
+        assessor: Assessor,
         records: Sequence[CustomerRecord],
         origins: Sequence[Origin | None] | None = None,
         *,
         min_score: float | None = None,
     ) -> list[Finding]:
         """Screen records and apply dismissals, writing nothing. An outage is only a warning."""
-        snapshot, events = screener.assess(records, origins=origins, min_score=min_score)
+        snapshot, events = assessor.assess(records, origins=origins, min_score=min_score)
         findings = [
-            Finding.of(record, event, snapshot, screener.decide)
+            Finding.of(record, event, snapshot, assessor.decide)
             for record, event in zip(records, events, strict=True)
         ]
         if monitored := [finding for finding in findings if finding.record.monitor]:
-            sketches = screener.sketches([finding.record for finding in monitored])
+            sketches = assessor.sketches([finding.record for finding in monitored])
             for finding, sketch in zip(monitored, sketches, strict=True):
                 finding.sketch = sketch
         if alerting := [finding for finding in findings if finding.hits]:
@@ -79,7 +76,7 @@ class Desk:
                 for finding in alerting:
                     finding.event.warnings.append(DISMISSALS_UNREAD)
             for finding in alerting:
-                finding.suppress(dismissals, screener.decide)
+                finding.suppress(dismissals, assessor.decide)
         return findings
 
     def leaves_trace(self, finding: Finding) -> bool:

@@ -7,7 +7,7 @@ who is due is screened against the whole list, and its mark goes in the same wri
 import logging
 import time
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...index.customers import Target, entry_hash, keep, mark_due, read_kept
 from ...index.customers.kept import DUE, SUMMARIES
@@ -21,14 +21,12 @@ from ...schemas.events import content_hash
 from ...schemas.inputs import CustomerRecord
 from ...schemas.matches import MatchEvent
 from ...schemas.reviews import KeptCustomer
+from ..screening.assessor import Assessor
 from ..screening.selection import Selection
 from .desk import Desk
 from .differences import difference, earlier_snapshot
 from .filing import fetch_for, kept_row, lifted, summary_of
 from .findings import Finding
-
-if TYPE_CHECKING:
-    from ..screener import Screener
 
 _log = logging.getLogger("acrostream.rescreening")
 # Where logging is not set up, Python would print the error's text, which may quote a customer.
@@ -61,18 +59,18 @@ class _OvertakenError(Exception):
 class Rescreener:
     """Any number may share a store; one at a time works. For use from one thread."""
 
-    def __init__(self, screener: "Screener", desk: Desk) -> None:
-        self._screener, self._desk, self._store = screener, desk, desk.store
+    def __init__(self, assessor: Assessor, desk: Desk) -> None:
+        self._assessor, self._desk, self._store = assessor, desk, desk.store
         self._watchlist = Watchlist(desk.store)
         self._lease = Lease(desk.store, "rescreen", desk.settings.rescreen_lease)
         self._retry_at = 0.0
-        self._last_seen = screener.snapshot
+        self._last_seen = assessor.snapshot
         self.failed: set[str] = set()
         """Customers who could not be read or screened. They stay due."""
 
     def run(self) -> Iterator[Progress]:
-        """Do what there is to do now, unless the screener is behind or another process is at it."""
-        snapshot, pointer = self._screener.snapshot, self._watchlist.pointer()
+        """Do what there is to do now, unless the assessor is behind or another process is at it."""
+        snapshot, pointer = self._assessor.snapshot, self._watchlist.pointer()
         previous, self._last_seen = self._last_seen, snapshot
         if not pointer or pointer.activation != snapshot.activation:
             return
@@ -111,7 +109,7 @@ class Rescreener:
             raise _OvertakenError
 
     def _aim(self, transaction: Transaction, snapshot: Snapshot) -> Target:
-        old, model = Target.read(transaction), self._screener.model_version
+        old, model = Target.read(transaction), self._assessor.model_version
         if old and (old.version, old.model_version) == (snapshot.version, model):
             return old
         behind = sorted({old.version, *(old.behind or ())}) if old else [""]
@@ -134,7 +132,7 @@ class Rescreener:
 
     def _select(self, target: Target, changes: _Changes | None) -> Iterator[Progress]:
         entities, touched = changes or _Changes([], set())
-        selection = self._screener.restricted_to(entities) if entities else None
+        selection = self._assessor.restricted_to(entities) if entities else None
         customers = self._desk.customers
         unscanned = customers.count()
         for page in customers.sketches(target.model_version, touched, _SCANNED_AT_ONCE):
@@ -169,7 +167,7 @@ class Rescreener:
             raise _OvertakenError
         transaction.fetch(CUSTOMERS, ids)
         kept = [customer for key in ids if (customer := read_kept(transaction, key))]
-        findings = self._desk.examine(self._screener, [customer.record for customer in kept])
+        findings = self._desk.examine(self._assessor, [customer.record for customer in kept])
         if findings and not target.is_met_by(findings[0].event):
             raise _OvertakenError
         for key in ids:

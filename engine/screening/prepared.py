@@ -3,7 +3,8 @@
 from contextlib import suppress
 
 from ...index.watchlist import Snapshot, Watchlist
-from ...models.alignment import Aligner, ScoredForms
+from ...models.alignment import ScoredForms
+from ...models.alignment.clsl import Clsl
 from ...models.names.customers import read_customer
 from ...models.names.factors import Lines
 from ...models.names.matcher import Matcher, Policy
@@ -26,17 +27,15 @@ def policy_of(settings: ScreeningSettings, *, exhaustive: bool = False) -> Polic
     return Policy(lines, settings.weak_aliases, exhaustive)
 
 
-def load_scores(
-    matcher: Matcher, aligner: Aligner, version: str, watchlist: Watchlist | None
-) -> None:
+def load_scores(matcher: Matcher, clsl: Clsl, version: str, watchlist: Watchlist | None) -> None:
     """Give a matcher CLSL's scores for every listed long form, and leave them in the cache."""
     texts = matcher.acronyms.long_texts()
-    key = content_hash(aligner.version, texts)
+    key = content_hash(clsl.version, texts)
     if watchlist and (cached := watchlist.cached(version, key)):
         with suppress(ModelError):
             matcher.acronyms.use_scores(texts, ScoredForms.from_bytes(cached))
             return
-    scored = aligner.score_long_forms(texts, bulk=True)
+    scored = clsl.score_long_forms(texts, bulk=True)
     matcher.acronyms.use_scores(texts, scored)
     if watchlist:
         # A store that is full or read-only only costs the next worker some time.
@@ -44,9 +43,9 @@ def load_scores(
             watchlist.cache(version, key, scored.to_bytes())
 
 
-def warm_up(aligner: Aligner) -> None:
+def warm_up(clsl: Clsl) -> None:
     """Load or compile every inner loop now, so that no customer waits for it."""
-    matcher = Matcher(_REHEARSAL, aligner, Policy(Lines(0.7, 0.9)))
+    matcher = Matcher(_REHEARSAL, clsl, Policy(Lines(0.7, 0.9)))
     records = [CustomerRecord(id="rehearsal", name=name) for name in _REHEARSAL_NAMES]
     matcher.match([read_customer(record) for record in records], 0.7)
 
@@ -54,7 +53,7 @@ def warm_up(aligner: Aligner) -> None:
 def precompute(watchlist: Watchlist, snapshot: Snapshot) -> None:
     """Fill the cache for a version before it goes live, so that workers take it up quickly."""
     common = CommonSettings.load()
-    aligner = Aligner(model=common.model, device=common.device)
-    matcher = Matcher(snapshot.entities, aligner, policy_of(ScreeningSettings.load()))
-    load_scores(matcher, aligner, snapshot.version, watchlist)
-    warm_up(aligner)
+    clsl = Clsl(common.model, common.device)
+    matcher = Matcher(snapshot.entities, clsl, policy_of(ScreeningSettings.load()))
+    load_scores(matcher, clsl, snapshot.version, watchlist)
+    warm_up(clsl)

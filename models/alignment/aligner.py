@@ -8,22 +8,17 @@ from pathlib import Path
 import numpy as np
 
 from ...schemas.errors import SettingsError
-from ...schemas.events import content_hash
 from ..alignment_options import BEAM_WIDTH, DECAY, DECODERS, DELIMITERS, METHODS, OBJECTIVES
 from ..text.folding import fold
 from .beam import beam_search
-from .devices import resolve_device
+from .clsl import Clsl
 from .exact import decode_exactly, paths
-from .faster_device import FasterDevice
 from .heuristics import RULES
 from .judge import Judge, Search
 from .letters import letters_of
-from .model import Model, Scorer, shipped_model
 from .packing import pack
 from .pairs import NO_ALIGNMENT, Alignment, check_pair
 from .pda import pda_lattice
-from .readings import COSTS, SYMBOLS_FILE
-from .scored_forms import ScoredForms
 
 _PAIRS_AT_ONCE = 4096
 
@@ -72,66 +67,25 @@ class Aligner:
         if not 0 < decay < math.inf:
             raise SettingsError("the decay rate must be a number above 0")
         width = (beam_width or BEAM_WIDTH) if decoder == "beam" else None
-        self.method = method
-        self.device = resolve_device(device)
-        self._is_auto = device == "auto"
-        self._given_model = None if model is None else Model.load(Path(model))
+        self._method, self._clsl = method, Clsl(model, device)
         self._search = Search(width, objective == "sum", loose)
         self._decay, self._delimiters = decay, fold(delimiters).text
 
-    @property
-    def _model(self) -> Model:
-        return self._given_model or shipped_model()
-
-    @cached_property
-    def version(self) -> str:
-        """A hash of the weights, word list and options; scores are cached under it."""
-        options = [self.method, *self._search, self._decay, self._delimiters]
-        symbols = SYMBOLS_FILE.read_text(encoding="utf-8")
-        return content_hash(self._model.fingerprint(), options, COSTS, symbols)
-
-    @property
-    def _usual_device(self) -> str:
-        """A pretrained encoder takes a tenth of a second for one name on a CPU."""
-        return "cpu" if self._is_auto and self._model.encoder == "compact" else self.device
-
-    @cached_property
-    def _scorer(self) -> Scorer:
-        return self._model.scorer(self._usual_device)
-
-    @cached_property
-    def _bulk_scorer(self) -> Scorer:
-        if self._usual_device == self.device:
-            return self._scorer
-        return FasterDevice(self._scorer, lambda: self._model.scorer(self.device))
-
     @cached_property
     def _judge(self) -> Judge:
-        decoding = "cpu" if self._is_auto else self.device
-        return Judge(self._model, self._bulk_scorer, decoding, self._search)
+        clsl = self._clsl
+        return Judge(clsl.model, clsl.bulk_scorer, clsl.decoding_device, self._search)
 
     def align(self, pairs: Sequence[tuple[str, str]]) -> list[Alignment]:
         """Judge `(short, long)` pairs in order. Raises InputError if one is unfit to judge."""
         for short, long in pairs:
             check_pair(short, long)
-        align = self._judge.align if self.method == "clsl" else self._align_without_model
+        align = self._judge.align if self._method == "clsl" else self._align_without_model
         return [
             alignment
             for start in range(0, len(pairs), _PAIRS_AT_ONCE)
             for alignment in align(pairs[start : start + _PAIRS_AT_ONCE])
         ]
-
-    def score_long_forms(self, longs: Sequence[str], *, bulk: bool = False) -> ScoredForms:
-        """Run CLSL once over long forms that many short forms will be tried against.
-
-        Devices round differently, so only with `bulk` may the number of names choose the device.
-        """
-        scorer = self._bulk_scorer if bulk else self._scorer
-        return ScoredForms(longs, scorer([fold(long).text for long in longs]))
-
-    def chance_log_probability(self, short: str) -> float:
-        """Return log P(this short form by chance), by this aligner's model."""
-        return self._model.chance.log_probability(letters_of(short).text)
 
     def _align_without_model(self, pairs: Sequence[tuple[str, str]]) -> list[Alignment]:
         letters = [letters_of(short) for short, _ in pairs]
@@ -143,7 +97,7 @@ class Aligner:
         ]
 
     def _baseline(self, shorts: list[str], longs: list[str]) -> list[list[int] | None]:
-        if rule := RULES.get(self.method):
+        if rule := RULES.get(self._method):
             return [rule(*pair, self._delimiters) for pair in zip(shorts, longs, strict=True)]
         lattice = pda_lattice(pack(longs), self._decay, self._delimiters)
         if width := self._search.beam_width:

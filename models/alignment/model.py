@@ -18,7 +18,6 @@ from ..loading import ONE_MODEL_AT_A_TIME
 from .calibration import Calibrator
 from .chance import ChanceModel
 from .encoders.compact_cpu import CompiledCompact
-from .letters import letters_of
 from .packing import Floats, pack
 
 FORMAT_VERSION = 1
@@ -136,8 +135,3 @@ def remembering(scorer: Scorer) -> Scorer:
 def shipped_model() -> Model:
     """Return the compact model that comes with the package."""
     return Model.load(SHIPPED)
-
-
-def chance_log_probability(short: str) -> float:
-    """Return log P(this short form by chance), by the shipped model."""
-    return shipped_model().chance.log_probability(letters_of(short).text)

@@ -6,11 +6,8 @@ import numpy as np
 
 from ..alignment_options import DECAY, DELIMITERS
 from ..compiled import compiled
-from ..text.folding import fold
-from .exact import decode_exactly, paths
 from .lattice import Lattice, sum_lattice
-from .letters import letters_of
-from .packing import Floats, Ints, Packed, code_points, pack
+from .packing import Floats, Ints, Packed, code_points
 
 
 @compiled
@@ -30,12 +27,3 @@ def _weights(packed: Packed, delimiters: Ints, decay: float) -> Floats:
 def pda_lattice(longs: Packed, decay: float = DECAY, delimiters: str = DELIMITERS) -> Lattice:
     """Weigh the character at depth `p` of its word as exp(-decay * p)."""
     return sum_lattice(longs, _weights(longs, code_points(delimiters), float(decay)))
-
-
-def pda_positions(short: str, long: str) -> list[int] | None:
-    """Align one pair without a model: an offset into `long` for each letter of `short`."""
-    letters, folded = letters_of(short), fold(long)
-    shorts = pack([letters.text])
-    decoded = decode_exactly(pda_lattice(pack([folded.text])), shorts, np.zeros(1, dtype=np.int32))
-    path = paths(decoded, shorts)[0]
-    return None if path is None else letters.complete_positions(path, folded)

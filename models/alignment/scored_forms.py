@@ -14,7 +14,7 @@ from ..text.folding import fold
 from .exact import decode_chosen, decode_exactly, paths
 from .lattice import OUTPUTS, likelihood_lattice
 from .letters import letters_of
-from .packing import Floats, Ints, pack
+from .packing import Floats, pack
 
 _FORMAT_VERSION = 1
 
@@ -54,21 +54,17 @@ class ScoredForms:
             raise ModelError(f"the cached scores are unreadable ({error})") from None
         return cls([text[start:end] for start, end in pairwise(bounds)], logits)
 
-    def log_likelihoods(self, short: str, rows: ArrayLike | None = None) -> Floats:
-        """Return log P(these letters and no others | long form) for rows; -inf if none align."""
-        picked = np.ascontiguousarray(np.arange(len(self)) if rows is None else rows, np.int32)
-        return self._totals([short], np.zeros_like(picked), picked)
-
     def pair_log_likelihoods(self, shorts: Sequence[str], rows: ArrayLike) -> Floats:
-        """Like `log_likelihoods`, with its own short form for each row."""
+        """Return log P(these letters and no others | long form) for each short form and its row.
+
+        That is -inf where the letters do not align.
+        """
         picked = np.ascontiguousarray(rows, np.int32)
         if len(picked) != len(shorts):
             raise ValueError("there must be one short form for each row")
-        return self._totals(shorts, np.arange(len(shorts), dtype=np.int32), picked)
-
-    def _totals(self, shorts: Sequence[str], chosen: Ints, rows: Ints) -> Floats:
         packed = pack([letters_of(short).text for short in shorts])
-        decoded = decode_chosen(self._lattice, packed, chosen, rows, keep=False)
+        chosen = np.arange(len(shorts), dtype=np.int32)
+        decoded = decode_chosen(self._lattice, packed, chosen, picked, keep=False)
         return decoded.total.astype(np.float32)
 
     def positions(self, short: str, row: int) -> list[int] | None:

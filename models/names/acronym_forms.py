@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..alignment import Aligner
+from ..alignment.clsl import Clsl
 from .layout import CORE, LEGAL, MAX_SHORT_LETTERS, pack_short_form
 from .parsing import Name
 from .vocabulary import COMMON_WORDS
@@ -44,12 +44,12 @@ def short_forms(name: Name) -> list[ShortForm]:
     return forms
 
 
-def pack_short(form: ShortForm, countries: int, aligner: Aligner) -> bytes:
+def pack_short(form: ShortForm, countries: int, clsl: Clsl) -> bytes:
     """Lay a short form out as `layout.SHORT`, with the best odds that it can bring to a pair."""
     letters = form.letters
     odds = (
         ACRONYMS.same_legal_form * form.has_legal_form
-        - aligner.chance_log_probability(letters)
+        - clsl.chance_log_probability(letters)
         - ACRONYMS.part_of_name * form.is_part
         - ACRONYMS.per_letter_past_four * max(0, len(letters) - 4)
     )

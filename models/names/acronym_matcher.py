@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..alignment import Aligner, ScoredForms
+from ..alignment import ScoredForms
+from ..alignment.clsl import Clsl
 from .acronym_forms import (
     LETTER_BITS,
     ShortForm,
@@ -54,13 +55,13 @@ class _Side:
         names: Sequence[Name],
         table: NameTable,
         countries: Mapping[int, int],
-        aligner: Aligner,
+        clsl: Clsl,
     ) -> None:
         self.names = names
         self.shorts = [(at, form) for at in countries for form in short_forms(names[at])]
         self.shorts.sort(key=lambda short: LETTER_BITS[short[1].letters[0]])
         self.longs = [at for at in countries if is_long_form(names[at])]
-        packed = [pack_short(form, countries[at], aligner) for at, form in self.shorts]
+        packed = [pack_short(form, countries[at], clsl) for at, form in self.shorts]
         longs = long_records([countries[at] for at in self.longs], self.longs, table)
         self.forms = Forms(np.frombuffer(bytearray().join(packed), SHORT), longs, table)
 
@@ -114,14 +115,14 @@ class AcronymMatcher:
         names: Sequence[Name],
         table: NameTable,
         countries: Mapping[int, int],
-        aligner: Aligner,
+        clsl: Clsl,
         list_size: int,
     ) -> None:
-        self._aligner = aligner
+        self._clsl = clsl
         self._styles = np.array(STYLES, np.float32)
         # Ten times the entries give ten times the chance hits, so they need ten times the odds.
         self._prior = ACRONYMS.prior - math.log(max(list_size, ACRONYMS.least_list_size))
-        self._listed = side = _Side(names, table, countries, aligner)
+        self._listed = side = _Side(names, table, countries, clsl)
         side.forms.shorts["odds"] += ACRONYMS.listed_short
         firsts = np.array([LETTER_BITS[form.letters[0]] for _, form in side.shorts], np.int64)
         self._short_starts, _ = _by_initial(firsts)
@@ -153,7 +154,7 @@ class AcronymMatcher:
         """Return the pairs that could score `least` once their countries are counted."""
         if not countries:
             return []
-        asked = _Side(queries, table, countries, self._aligner)
+        asked = _Side(queries, table, countries, self._clsl)
         as_short, as_long = self.plausible(asked.forms, least, prune=prune)
         return self._weigh(as_short, asked, self._listed) + self._weigh(
             as_long, self._listed, asked
@@ -200,7 +201,7 @@ class AcronymMatcher:
         scored, rows = self._scored, self._rows
         if scored is None or not query_is_short:
             distinct = list({text: None for wordings in texts for text in wordings})
-            scored = self._aligner.score_long_forms(distinct)
+            scored = self._clsl.score_long_forms(distinct)
             rows = {text: row for row, text in enumerate(distinct)}
         letters = [pair.form.letters for pair, own in zip(pairs, texts, strict=True) for _ in own]
         learned = scored.pair_log_likelihoods(letters, [rows[t] for own in texts for t in own])

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .acronym_styles import style_likelihood
-from .compiling import count_bits, entry, inlined, prefetch
+from .compiling import entry, inlined
+from .instructions import count_bits, prefetch
 from .layout import CORE, Floats, Ints, NameTable, Records
 from .weights import PRUNING
 

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from .compiling import count_bits, inlined, inner
+from .compiling import inlined, inner
+from .instructions import count_bits
 from .layout import Floats
 from .sounds import FAMILY
 from .weights import PRUNING

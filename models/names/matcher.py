@@ -9,7 +9,7 @@ import numpy as np
 
 from ...schemas.entities import Entity
 from ...schemas.matches import Match, MatchMethod
-from ..alignment import Aligner
+from ..alignment.clsl import Clsl
 from .acronym_matcher import AcronymHit, AcronymMatcher, Forms, long_records
 from .customers import Customer, country_bits
 from .evidence import Fields, acronym_alignment, respaced_evidence, word_evidence
@@ -68,11 +68,11 @@ class Matcher:
     def __init__(
         self,
         entities: Sequence[Entity],
-        aligner: Aligner,
+        clsl: Clsl,
         policy: Policy,
         whole: "Matcher | None" = None,
     ) -> None:
-        self._entities, self._aligner, self._policy = entities, aligner, policy
+        self._entities, self._clsl, self._policy = entities, clsl, policy
         self._listed, self._exact = read_listed(entities, policy.weak_aliases)
         lowered = max(0.0, PRUNING.tuned_at - policy.lines.review)
         self._reach = math.inf if policy.exhaustive else 1 + PRUNING.wider * lowered
@@ -91,11 +91,11 @@ class Matcher:
         }
         self._words = WordMatcher(names, table)
         self._identifiers = IdentifierIndex(entities)
-        self.acronyms = AcronymMatcher(names, table, countries, aligner, self._list_size)
+        self.acronyms = AcronymMatcher(names, table, countries, clsl, self._list_size)
 
     def restricted_to(self, entities: Sequence[Entity]) -> "Matcher":
         """Return a matcher for a few entries, listed or not, that scores as this one would."""
-        return Matcher(entities, self._aligner, self._policy, self)
+        return Matcher(entities, self._clsl, self._policy, self)
 
     def match(self, customers: Sequence[Customer], least: float) -> list[list[Match]]:
         """Return each customer's matches from score `least`, best first."""

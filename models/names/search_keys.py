@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .compiling import inner, prefetch
+from .compiling import inner
+from .instructions import prefetch
 from .layout import CORE, MOST_INITIALS, MOST_JOINED, Floats, Ints, Records
 from .pairing import span_mask
 from .similarity import join_words

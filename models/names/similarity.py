@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from .compiling import count_bits, inner
+from .compiling import inner
+from .instructions import count_bits
 from .layout import MAX_LETTERS, NUMERALS, Floats, Records
 from .sounds import GAP, VOWELLESS_GAP
 from .weights import WORDS

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...schemas.errors import StoreError
-from ..alignment import Aligner
+from ..alignment.clsl import Clsl
 from .acronym_forms import is_long_form, pack_short, short_forms
 from .customers import Customer, country_bits
 from .identifiers import identifier_key
@@ -39,12 +39,12 @@ class Sketches(NamedTuple):
     key_owners: Ints
 
 
-def sketch(customer: Customer, aligner: Aligner) -> bytes:
+def sketch(customer: Customer, clsl: Clsl) -> bytes:
     """Write all that the compiled searches need to know of a customer."""
     names, countries = customer.names, country_bits(customer.countries)
     rows = b"".join([_pack_name(len(n.words), n.family, is_long_form(n)) for n in names])
     words = b"".join([word.packed for name in names for word in name.words])
-    shorts = b"".join([pack_short(f, countries, aligner) for n in names for f in short_forms(n)])
+    shorts = b"".join([pack_short(f, countries, clsl) for n in names for f in short_forms(n)])
     keys = {key for name in names for key in name.keys}
     keys.update(identifier_key(given.value) for given in customer.record.identifiers)
     names_end = _HEADER.size + len(rows)

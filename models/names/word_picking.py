@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .compiling import inner, prefetch
+from .compiling import inner
+from .instructions import prefetch
 from .layout import CORE, MAX_WORDS, Ints, Records, Workspace
 from .letter_bags import letter_bag, likely_edit_cost
 from .promise import PROBE, also_there, is_promising, trust_in

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .compiling import entry, inner, prefetch
+from .compiling import entry, inner
+from .instructions import prefetch
 from .layout import Ints, NameTable, Records, Workspace
 from .measures import AGREED, WEIGHT_LEFT, measure
 from .word_index import WordIndex

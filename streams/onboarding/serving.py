@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from prometheus_client import generate_latest
 
 from ...engine.onboarding import Desk, Finding
 from ...engine.onboarding.rescreening import Progress
+from ...engine.screening.assessor import Assessor
 from ...index.store import Changes, Store
 from ...index.watchlist import Watchlist
 from ...schemas.errors import StoreError
@@ -19,9 +19,6 @@ from ..delivery.encoding import event_message
 from ..kafka import BlockingPublisher, Topics
 from .journals import Relay
 from .reporting import report_backlogs, report_progress
-
-if TYPE_CHECKING:
-    from ...engine import Screener
 
 _PATIENCE_SECONDS = 10
 
@@ -45,12 +42,12 @@ class Meters:
         """Count a failed attempt to use the store."""
         metrics.STORE_ERRORS.labels("api").inc()
 
-    def measure(self, screener: "Screener | None", desk: Desk) -> None:
+    def measure(self, assessor: Assessor | None, desk: Desk) -> None:
         """Read the gauges."""
-        lists = screener.snapshot.lists if screener else ()
-        if screener:
-            reporting.report_model("screening", screener.model_version, screener.device)
-            reporting.report_lists(screener.snapshot)
+        lists = assessor.snapshot.lists if assessor else ()
+        if assessor:
+            reporting.report_model("screening", assessor.model_version, assessor.device)
+            reporting.report_lists(assessor.snapshot)
         failures = Watchlist(desk.store).failures()
         reporting.report_failed_updates(failures, [info.name for info in lists])
         report_backlogs(desk)

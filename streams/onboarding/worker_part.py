@@ -2,9 +2,9 @@
 
 import threading
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from ...engine.onboarding import Desk, Erasure, Finding, Rescreener
+from ...engine.screening.assessor import Assessor
 from ...index.records import Journalling
 from ...index.store import Store
 from ...schemas import limits
@@ -19,9 +19,6 @@ from ..logs import log
 from .journals import Relay
 from .reporting import report_backlogs, report_progress
 
-if TYPE_CHECKING:
-    from ...engine import Screener
-
 _MOST_UNFILED = 20_000
 
 
@@ -31,10 +28,10 @@ class Onboarding:
     Offsets wait with it, so a crash in an outage loses nothing. When too much waits, so do events.
     """
 
-    def __init__(self, screener: "Screener", store: Store) -> None:
-        self._screener = screener
+    def __init__(self, assessor: Assessor, store: Store) -> None:
+        self._assessor = assessor
         self._desk = Desk(store, Journalling.OUTBOX)
-        self._rescreener = Rescreener(screener, self._desk)
+        self._rescreener = Rescreener(assessor, self._desk)
         self._relay = Relay(store)
         self._findings: dict[tuple[int, int], Finding] = {}
         self._unfiled: list[Finding | Erasure] = []
@@ -54,7 +51,7 @@ class Onboarding:
         self, inputs: Sequence[CustomerRecord], origins: Sequence[Origin]
     ) -> list[MatchEvent]:
         """Screen, and apply dismissals."""
-        findings = self._desk.examine(self._screener, inputs, origins)
+        findings = self._desk.examine(self._assessor, inputs, origins)
         for origin, finding in zip(origins, findings, strict=True):
             if self._desk.leaves_trace(finding):
                 self._findings[origin.partition, origin.offset] = finding

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Sequence
 
-from ...engine import Screener
+from ...engine.screening.assessor import Assessor
 from ...index.store import Store
 from ...index.watchlist import Watchlist
 from ...schemas.errors import NoWatchlistError
@@ -24,7 +24,7 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
 
     name = "screening"
     schema = CustomerRecord
-    _screener: Screener
+    _assessor: Assessor
 
     def __init__(self, store: Store) -> None:
         self.input_topic, self.output_topic = Topics.load().of_role(self.name)
@@ -36,12 +36,10 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
 
     def open(self) -> None:
         report_failed_updates(self._watchlist.failures(), ())
-        screener = self._screener = Screener.from_store(
-            self._store, auto_refresh=False, remember=False
-        )
-        self._onboarding = Onboarding(screener, self._store)
-        report_model(self.name, screener.model_version, screener.device)
-        report_lists(screener.snapshot)
+        assessor = self._assessor = Assessor(self._watchlist)
+        self._onboarding = Onboarding(assessor, self._store)
+        report_model(self.name, assessor.model_version, assessor.device)
+        report_lists(assessor.snapshot)
         self._note_new_list()
 
     def events(
@@ -63,7 +61,7 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
 
     def obstacle(self) -> str | None:
         try:
-            self._screener.list_warnings()
+            self._assessor.list_warnings()
         except NoWatchlistError as error:
             return str(error)
         return None
@@ -73,9 +71,9 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
         return [refresh, *self._onboarding.chores()]
 
     def _refresh(self, _publish: Publish) -> None:
-        if self._screener.refresh():
+        if self._assessor.refresh():
             self._note_new_list()
-        snapshot = self._screener.snapshot
+        snapshot = self._assessor.snapshot
         report_lists(snapshot)
         report_failed_updates(self._watchlist.failures(), [info.name for info in snapshot.lists])
 
@@ -84,7 +82,7 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
         gc.unfreeze()
         gc.collect()
         gc.freeze()
-        live = self._screener.snapshot
+        live = self._assessor.snapshot
         log.info(
             "list in use",
             version=live.version,

@@ -9,8 +9,9 @@ import torch
 import transformers
 
 from acrostream.engine import Screener
+from acrostream.engine.screening.assessor import Assessor
 from acrostream.index.watchlist import Watchlist
-from acrostream.models.alignment import Aligner
+from acrostream.models.alignment.clsl import Clsl
 from acrostream.models.alignment.encoders.pretrained import Byt5Encoder, first_bytes
 from acrostream.models.alignment.evaluation import likely_characters
 from acrostream.models.alignment.model import Model
@@ -61,7 +62,7 @@ def test_a_model_learns_the_habit_of_its_pairs(pairs, labels):
 
 def test_the_seed_and_the_labels_decide_the_model(pairs):
     def version(name, *options):
-        return Aligner(model=train(pairs, name, "--epochs", 1, *options)).version
+        return Clsl(train(pairs, name, "--epochs", 1, *options)).version
 
     assert version("a") == version("b")
     others = [("--seed", 1), ("--labels", "shb"), ("--labels", "shf")]
@@ -110,7 +111,7 @@ def test_models_that_share_a_store_never_share_cached_scores(pairs, store):
             return screener.screen([{"id": "c", "name": "TIQUMA"}])[0].matches[0].score
 
     options = [{"model": model, "min_score": 0} for model in models]
-    alone = [score(Screener.from_snapshot(watchlist.live(), **given)) for given in options]
+    alone = [score(Screener(Assessor(watchlist.live(), **given))) for given in options]
     assert alone[0] != alone[1]
     assert [score(Screener.from_store(store, **given)) for given in options * 2] == alone * 2
 

@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from acrostream.engine import Screener
+from acrostream.engine.screening.assessor import Assessor
+from acrostream.index.watchlist import Snapshot
 from acrostream.models.text.folding import is_significant
 from acrostream.schemas import CustomerRecord, InputError, Origin, SettingsError, StoreError
 from support.screening import entry, screener_of, write_list
@@ -57,7 +59,7 @@ def test_each_record_gets_its_event_in_order(tmp_path):
         ("c", "match"),
     ]
     assert (events[0].origin, events[0].metadata) == (origin, {"branch": 7})
-    assert events[0].watchlist_version == screener.snapshot.version
+    assert events[0].watchlist_version == Snapshot.from_entities(ENTRIES).version
     match = events[1].matches[0]
     assert (match.list, match.entity_id, match.name) == ("own", "bank", "Norvale River Bank")
     assert match.evidence.alignments[0].positions == [0, 8, 14]
@@ -174,20 +176,24 @@ def test_evidence_always_fits_the_names(listed, names):
             assert all(at is None or 0 <= at < len(one.long) for at in one.positions)
 
 
-def test_a_selection_scores_as_the_whole_list_does(screener):
-    whole, sketches = screener.screen(RECORDS), screener.sketches(RECORDS)
+@pytest.fixture(scope="module")
+def assessor():
+    return Assessor(Snapshot.from_entities(ENTRIES))
+
+
+def test_a_selection_picks_whom_the_whole_list_alerts_on(screener, assessor):
+    whole, sketches = screener.screen(RECORDS), assessor.sketches(RECORDS)
     for listed in ENTRIES:
-        selection = screener.restricted_to([listed])
+        selection = assessor.restricted_to([listed])
         wanted = [[m for m in event.matches if m.entity_id == listed.id] for event in whole]
         assert any(wanted)
-        assert selection.alerts(RECORDS) == wanted
         candidates = selection.candidates(sketches)
         assert {at for at, matches in enumerate(wanted) if matches} <= set(candidates)
         assert 0 not in candidates
 
 
 @pytest.mark.parametrize("damage", [lambda s: s[:10], lambda s: s[:-3], lambda s: b"\x09" + s[1:]])
-def test_a_damaged_sketch_is_refused(screener, damage):
-    (sketch,) = screener.sketches(RECORDS[:1])
+def test_a_damaged_sketch_is_refused(assessor, damage):
+    (sketch,) = assessor.sketches(RECORDS[:1])
     with pytest.raises(StoreError, match="damaged"):
-        screener.restricted_to(ENTRIES).candidates([damage(sketch)])
+        assessor.restricted_to(ENTRIES).candidates([damage(sketch)])

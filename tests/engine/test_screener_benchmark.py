@@ -7,6 +7,7 @@ import pytest
 
 from acrostream.engine import Screener
 from acrostream.engine.screening.evaluation import Case, names_only, outcome_of, rates
+from acrostream.index.lists import read_list
 from acrostream.schemas import CustomerRecord
 from support.data import data_file
 
@@ -59,7 +60,7 @@ def test_the_targets_hold_with_names_alone(screener, cases):
 def test_names_as_listed_find_their_entries(screener):
     listed = [
         (entity, name)
-        for entity in screener.snapshot.entities[::10]
+        for entity in read_list(data_file("screening/watchlist.jsonl.gz"))[::10]
         for name in (entity.name, *entity.aliases, *entity.weak_aliases)
     ]
     events = screener.screen({"id": entity.id, "name": name} for entity, name in listed)

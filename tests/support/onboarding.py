@@ -4,6 +4,7 @@ from importlib.resources import files
 
 from acrostream.engine import Screener
 from acrostream.engine.onboarding import Desk, Rescreener
+from acrostream.engine.screening.assessor import Assessor
 from acrostream.index.lists import read_list
 from acrostream.index.watchlist import Watchlist
 from acrostream.schemas import Entity
@@ -38,8 +39,9 @@ class Office:
         if not Watchlist(store).pointer():
             load(store)
         self.store, self.desk = store, Desk(store)
-        self.screener = Screener.from_store(store, auto_refresh=False, **options)
-        self.rescreener = Rescreener(self.screener, self.desk)
+        self.assessor = Assessor(Watchlist(store), **options)
+        self.screener = Screener(self.assessor, Desk(store))
+        self.rescreener = Rescreener(self.assessor, self.desk)
 
     def screen(self, record):
         return self.screener.screen([record])[0]

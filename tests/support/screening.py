@@ -3,6 +3,7 @@
 import json
 
 from acrostream.engine import Screener
+from acrostream.engine.screening.assessor import Assessor
 from acrostream.index.watchlist import Snapshot
 from acrostream.schemas import Entity
 
@@ -12,7 +13,7 @@ def entry(name, type="organization", *, id="1", **fields):
 
 
 def screener_of(*entities, **options):
-    return Screener.from_snapshot(Snapshot.from_entities(entities), **options)
+    return Screener(Assessor(Snapshot.from_entities(entities), **options))
 
 
 def screen_one(entity, name, *, options=None, **fields):

@@ -29,8 +29,8 @@ class Gate:
 
     def __init__(self, api, monkeypatch):
         self.sizes, self.open = [], threading.Event()
-        screener = api.service.screener()
-        assess = screener.assess
+        assessor = api.service.assessor()
+        assess = assessor.assess
 
         def held(records, **options):
             self.sizes.append(len(records))
@@ -39,7 +39,7 @@ class Gate:
                 raise RuntimeError("cannot digest Zebulon Poison")
             return assess(records, **options)
 
-        monkeypatch.setattr(screener, "assess", held)
+        monkeypatch.setattr(assessor, "assess", held)
 
 
 def test_one_item_or_a_batch_gives_the_librarys_events(api):

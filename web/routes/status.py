@@ -99,7 +99,7 @@ def lists(service: Serving) -> Lists:
     """These are the lists that this server screens against now."""
     snapshot = None
     with suppress(NoWatchlistError):
-        snapshot = service.screener().snapshot
+        snapshot = service.assessor().snapshot
     infos = {info.name: info for info in snapshot.lists} if snapshot else {}
     failures = Watchlist(service.store).failures()
     return Lists(

@@ -204,7 +204,7 @@ def test_erasure_leaves_nothing_but_the_id_in_the_decision_log(office):
 
 
 def test_what_waited_out_an_outage_yields_to_a_newer_record(office):
-    old = office.desk.examine(office.screener, [CustomerRecord.parse(monitored("c", "Old Name"))])
+    old = office.desk.examine(office.assessor, [CustomerRecord.parse(monitored("c", "Old Name"))])
     old[0].event.emitted_at = long_ago = "2020-01-01T00:00:00.000Z"
     office.screen(monitored("c", "New Name"))
     office.desk.file([*old, Erasure("c", long_ago)], late=True)

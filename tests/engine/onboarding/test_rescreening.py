@@ -179,13 +179,13 @@ def test_everyone_is_screened_when_the_old_version_is_no_longer_kept(office, mon
 def test_a_customer_erased_during_its_rescreen_stays_erased(office, monkeypatch):
     office.screen(monitored("c", "Brumvale Castings"))
     office.change_list(BRUMVALE)
-    assess = office.screener.assess
+    assess = office.assessor.assess
 
     def erase_meanwhile(*arguments, **options):
         office.desk.erase("c")
         return assess(*arguments, **options)
 
-    monkeypatch.setattr(office.screener, "assess", erase_meanwhile)
+    monkeypatch.setattr(office.assessor, "assess", erase_meanwhile)
     assert (office.rescreen(), office.desk.customers.count(), office.waiting()) == ({}, 0, [])
 
 
@@ -222,4 +222,4 @@ def test_a_screener_that_does_not_remember_keeps_nobody(office):
     forgetful = Screener.from_store(office.store, auto_refresh=False, remember=False)
     assert forgetful.screen([{**HALVEX, "monitor": True}])[0].decision == "match"
     assert (office.desk.customers.count(), office.waiting()) == (0, [])
-    assert list(Rescreener(forgetful, office.desk).run()) == []
+    assert list(Rescreener(office.assessor, office.desk).run()) == []

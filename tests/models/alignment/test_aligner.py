@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from acrostream.models.alignment import METHODS, Aligner, ScoredForms
-from acrostream.models.alignment.model import chance_log_probability
+from acrostream.models.alignment.clsl import Clsl
 from acrostream.schemas import InputError, ModelError, SettingsError
 
 MISO = ("MISO", "Midcontinent Independent System Operator")
@@ -112,7 +112,7 @@ def test_a_loose_match_scores_below_the_plain_one(aligner, loose):
 )
 def test_positions_point_into_the_original(aligner, short, long, positions):
     assert aligner.align([(short, long)])[0].positions == positions
-    assert aligner.score_long_forms(["Other", long]).positions(short, 1) == positions
+    assert Clsl().score_long_forms(["Other", long]).positions(short, 1) == positions
 
 
 def test_a_result_never_depends_on_its_batch(aligner):
@@ -170,5 +170,5 @@ def test_unreadable_cached_scores_are_an_error():
 
 
 def test_longer_and_rarer_short_forms_are_less_likely_by_chance():
-    assert chance_log_probability("CSI") > chance_log_probability("QZX")
-    assert chance_log_probability("QZX") > chance_log_probability("QZXWV")
+    assert Clsl().chance_log_probability("CSI") > Clsl().chance_log_probability("QZX")
+    assert Clsl().chance_log_probability("QZX") > Clsl().chance_log_probability("QZXWV")

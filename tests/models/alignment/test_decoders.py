@@ -9,14 +9,13 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from acrostream.models.alignment import ScoredForms
+from acrostream.models.alignment import Aligner, ScoredForms
 from acrostream.models.alignment.beam import beam_search
 from acrostream.models.alignment.device_decoder import DeviceDecoder
 from acrostream.models.alignment.exact import decode_exactly, paths
 from acrostream.models.alignment.lattice import OUTPUTS, likelihood_lattice, sum_lattice
 from acrostream.models.alignment.negatives import only_alignment
 from acrostream.models.alignment.packing import pack
-from acrostream.models.alignment.pda import pda_positions
 
 pairs = st.tuples(st.text("AB", min_size=1, max_size=4), st.text("AB -", min_size=1, max_size=18))
 batches = st.lists(pairs, min_size=1, max_size=4)
@@ -110,7 +109,6 @@ def test_scored_forms_equal_brute_force(pair, seed):
     forms = ScoredForms.from_bytes(ScoredForms([long], logits).to_bytes())
     scores = {tuple(path): log_likelihood(long, logits, path) for path in alignments(short, long)}
     total = pytest.approx(np.logaddexp.reduce([-np.inf, *scores.values()]), abs=1e-3)
-    assert forms.log_likelihoods(short)[0] == total
     assert forms.pair_log_likelihoods(["Z", short], [0, 0])[1] == total
     assert_best(forms.positions(short, 0), scores)
 
@@ -121,7 +119,7 @@ def test_pda_and_uniqueness_equal_brute_force(pair):
     depths = [len(long[:at].replace("-", " ").rsplit(" ", 1)[-1]) for at in range(len(long))]
     every = alignments(short, long)
     scores = {tuple(path): 100 * sum(math.exp(-0.01 * depths[at]) for at in path) for path in every}
-    assert_best(pda_positions(short, long), scores)
+    assert_best(Aligner(method="pda").align([(short, long)])[0].positions, scores)
     assert only_alignment(short, long) == (every[0] if len(every) == 1 else None)
 
 
@@ -130,7 +128,7 @@ def test_the_likelihoods_of_all_choices_sum_to_one():
     logits = random_logits(len(long), 1)
     forms = ScoredForms([long], logits)
     shorts = ["".join(c) for size in range(1, 7) for c in itertools.combinations("ABCDEF", size)]
-    total = sum(math.exp(forms.log_likelihoods(short)[0]) for short in shorts)
+    total = sum(math.exp(forms.pair_log_likelihoods([short], [0])[0]) for short in shorts)
     assert total + math.exp(log_likelihood(long, logits, [])) == pytest.approx(1, abs=1e-2)
 
 

@@ -6,6 +6,7 @@ import torch
 
 from acrostream.models.alignment import Aligner
 from acrostream.models.alignment import devices as device_names
+from acrostream.models.alignment.clsl import Clsl
 from acrostream.models.alignment.encoders.batched import BatchedScorer
 from acrostream.models.alignment.encoders.catalogue import saved_encoder
 from acrostream.models.alignment.faster_device import LEAST_GPU_NAMES, FasterDevice
@@ -94,15 +95,15 @@ def test_auto_wakes_the_gpu_for_bulk_work_alone(monkeypatch):
     asked, on_cpu = [], shipped_model().scorer("cpu")
     monkeypatch.setattr(device_names, "_cuda_devices", lambda: 1)
     monkeypatch.setattr(Model, "scorer", lambda _, device: asked.append(device) or on_cpu)
-    aligner, many = Aligner(device="auto"), ["A"] * LEAST_GPU_NAMES
-    assert aligner.align([("NRB", "Norvale River Bank")])[0].match
-    aligner.score_long_forms(NAMES, bulk=True)
-    aligner.score_long_forms(many)
-    assert asked == ["cpu"]
-    aligner.score_long_forms(many, bulk=True)
-    assert asked == ["cpu", "cuda:0"]
-    Aligner(device="cuda").score_long_forms(NAMES)
-    assert asked == ["cpu", "cuda:0", "cuda:0"], "a device that is named is obeyed"
+    clsl, many = Clsl(device="auto"), ["A"] * LEAST_GPU_NAMES
+    assert Aligner().align([("NRB", "Norvale River Bank")])[0].match
+    clsl.score_long_forms(NAMES, bulk=True)
+    clsl.score_long_forms(many)
+    assert asked == ["cpu", "cpu"]
+    clsl.score_long_forms(many, bulk=True)
+    assert asked[2:] == ["cuda:0"]
+    Clsl(device="cuda").score_long_forms(NAMES)
+    assert asked[3:] == ["cuda:0"], "a device that is named is obeyed"
 
 
 @pytest.mark.gpu

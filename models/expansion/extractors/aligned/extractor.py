@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....alignment import Aligner
+from ....alignment.clsl import Clsl
 from ...languages import Language
 from ...passage import Span
 from ...short_forms import singular
@@ -48,10 +48,10 @@ class Aligned(Extractor):
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
-        self._aligner = Aligner(model=options.alignment_model, device=options.device)
-        self.version = f"{_RULES_VERSION}:{self._aligner.version}:{tuple(WEIGHTS)}"
+        self._clsl = Clsl(options.alignment_model, options.device)
+        self.version = f"{_RULES_VERSION}:{self._clsl.version}:{tuple(WEIGHTS)}"
         # Load the model now, so that a bad one fails at start-up and no document waits for it.
-        self._aligner.score_long_forms(["a b"]).pair_log_likelihoods(["AB"], np.arange(1))
+        self._clsl.score_long_forms(["a b"]).pair_log_likelihoods(["AB"], np.arange(1))
 
     def extract(self, text: str, language: Language) -> list[Definition]:
         return self.extract_batch([(text, language)])[0]
@@ -76,7 +76,7 @@ class Aligned(Extractor):
         cases = [(own[number], text) for own, number, text in doubtful]
         longs = [text[slice(*span)] for found, text in cases for span in (found.long, found.rival)]
         shorts = [singular(text[slice(*found.short)]) for found, text in cases for _ in range(2)]
-        scored = self._aligner.score_long_forms(longs)
+        scored = self._clsl.score_long_forms(longs)
         likelihoods = scored.pair_log_likelihoods(shorts, np.arange(len(longs))).reshape(-1, 2)
         for (own, number, _), (best, rival) in zip(doubtful, likelihoods.tolist(), strict=True):
             found = own[number]
