@@ -9,6 +9,7 @@ import orjson
 
 from ...models.text.countries import country_code
 from ...models.text.dates import read_dates
+from ...models.text.stray_markup import without_markup
 from ...schemas.errors import InputError
 from ...schemas.inputs import CustomerRecord
 from ..files import Notify, RefusedRow, Row, column_key
@@ -17,7 +18,6 @@ from ..files.source import Source, open_source
 from ..files.tables import table_rows
 from . import columns
 from .habits import SAMPLE_ROWS, Habits, habits_of
-from .markup import without_markup
 
 _FIELD_KEYS = frozenset(map(column_key, CustomerRecord.model_fields))
 _IDS_REMEMBERED = 100_000

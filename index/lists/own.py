@@ -7,9 +7,9 @@ from typing import Any, cast
 
 from ...models.text.countries import country_code
 from ...models.text.dates import read_dates
+from ...models.text.stray_markup import without_markup
 from ..customer_files import columns
 from ..customer_files.habits import SAMPLE_ROWS, Habits, habits_of
-from ..customer_files.markup import without_markup
 from ..files import RefusedRow, Row
 from ..files.json_rows import holds_json, json_rows
 from ..files.source import Source

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...schemas.inputs import CustomerRecord
 from ..text.countries import country_code
 from ..text.dates import read_dates
+from ..text.stray_markup import without_markup
 from .layout import MAX_WORDS
 from .parsing import Name, read_name, without_twins
 
@@ -38,8 +39,11 @@ def read_customer(record: CustomerRecord) -> Customer:
     for number, text in enumerate([record.name, *record.aliases]):
         if number and not text.strip():
             continue
-        readings = without_twins(read_name(text, record.type))
+        bare = without_markup(text)
+        readings = without_twins(read_name(bare, record.type))
         names += readings
+        if bare.strip() != text.strip():  # What looks like a tag may yet be part of the name.
+            names += without_twins(read_name(text, record.type))
         field = f"alias {number}" if number else "name"
         if not readings or readings[0].hollow:
             doubtful = doubtful or not number

@@ -59,7 +59,7 @@ def test_each_record_gets_its_event_in_order(tmp_path):
         ("c", "match"),
     ]
     assert (events[0].origin, events[0].metadata) == (origin, {"branch": 7})
-    assert events[0].watchlist_version == Snapshot.from_entities(ENTRIES).version
+    assert events[0].watchlist_version == Snapshot.from_files([tmp_path / "own.jsonl"]).version
     match = events[1].matches[0]
     assert (match.list, match.entity_id, match.name) == ("own", "bank", "Norvale River Bank")
     assert match.evidence.alignments[0].positions == [0, 8, 14]
@@ -197,3 +197,11 @@ def test_a_damaged_sketch_is_refused(assessor, damage):
     (sketch,) = assessor.sketches(RECORDS[:1])
     with pytest.raises(StoreError, match="damaged"):
         assessor.restricted_to(ENTRIES).candidates([damage(sketch)])
+
+
+@pytest.mark.parametrize("name", ["<b>NRB</b>&nbsp;", "\x1b[1mNRB\x1b[0m", "N&#82;B<br/>"])
+def test_stray_markup_does_not_hide_a_name(name):
+    screener = screener_of(entry("Norvale River Bank"))
+    hidden, empty = screener.screen([{"id": "1", "name": name}, {"id": "2", "name": "<p></p>"}])
+    assert (hidden.decision, hidden.matches[0].evidence.query) == ("review", "NRB")
+    assert (empty.decision, empty.matches) == ("review", [])

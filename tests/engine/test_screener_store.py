@@ -7,7 +7,7 @@ import pytest
 from acrostream.engine import Screener
 from acrostream.engine.screening import freshness, precompute
 from acrostream.index.watchlist import Watchlist
-from acrostream.models.alignment import Aligner
+from acrostream.models.alignment.clsl import Clsl
 from acrostream.schemas import NoWatchlistError, StoreUnavailableError
 from support.screening import entry
 from support.waiting import until
@@ -78,8 +78,8 @@ def test_removing_the_last_list_stops_screening_until_one_is_back(store, watchli
 def test_precomputed_scores_spare_a_worker_the_model(store):
     watchlist = Watchlist(store)
     watchlist.load([BANK], prepare=partial(precompute, watchlist))
-    score = Aligner.score_long_forms
-    with mock.patch.object(Aligner, "score_long_forms", autospec=True, side_effect=score) as spy:
+    score = Clsl.score_long_forms
+    with mock.patch.object(Clsl, "score_long_forms", autospec=True, side_effect=score) as spy:
         screener = Screener.from_store(store, auto_refresh=False)
         assert screen(screener, "NRB").decision == "review"
     assert not any("NORVALE RIVER BANK" in call.args[1] for call in spy.call_args_list)

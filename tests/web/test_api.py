@@ -152,7 +152,7 @@ def test_in_an_outage_alerts_stand_and_monitoring_is_not_promised(api, monkeypat
     def away(*_, **__):
         raise StoreUnavailableError("the store is away")
 
-    api.service.screener()
+    api.service.assessor()
     with monkeypatch.context() as patch:
         for method in ("get_many", "write", "items"):
             patch.setattr(api.service.store, method, away)

@@ -119,7 +119,8 @@ def test_pda_and_uniqueness_equal_brute_force(pair):
     depths = [len(long[:at].replace("-", " ").rsplit(" ", 1)[-1]) for at in range(len(long))]
     every = alignments(short, long)
     scores = {tuple(path): 100 * sum(math.exp(-0.01 * depths[at]) for at in path) for path in every}
-    assert_best(Aligner(method="pda").align([(short, long)])[0].positions, scores)
+    if long.strip(" -"):  # A long form without letters is refused.
+        assert_best(Aligner(method="pda").align([(short, long)])[0].positions, scores)
     assert only_alignment(short, long) == (every[0] if len(every) == 1 else None)
 
 

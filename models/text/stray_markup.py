@@ -1,4 +1,4 @@
-"""Take out the markup that an export left in a cell, behind which a name would not be found."""
+"""Take out the markup that an export left in a field, behind which a name would not be found."""
 
 import html
 import re
@@ -13,11 +13,11 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z\d]{1,31}|#\d{1,7}|#[xX][\da-fA-F]{1,6});")
 
 
-def without_markup(cell: str) -> str:
+def without_markup(text: str) -> str:
     """Remove HTML tags and terminal colours, and read entities such as `&amp;`."""
-    if "<" not in cell and "&" not in cell and "\x1b" not in cell:
-        return cell
-    bare = _BREAK.sub(" ", _INLINE.sub("", _COLOUR.sub("", cell)))
+    if "<" not in text and "&" not in text and "\x1b" not in text:
+        return text
+    bare = _BREAK.sub(" ", _INLINE.sub("", _COLOUR.sub("", text)))
     return _ENTITY.sub(_read_entity, bare).strip()
 
 
