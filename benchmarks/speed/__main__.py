@@ -1,14 +1,12 @@
 """Measure the product and its peers side by side. A missed target is shown, and is no failure."""
 
 import argparse
-import multiprocessing
 import os
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from . import clsl, documents, logic_v2, screening, worker
-from .measuring import Figure, Inputs, report
+from .measuring import Figure, Inputs, in_new_process, report
 
 PARTS: dict[str, Callable[[Inputs], Iterator[Figure]]] = {
     "screener": screening.against_rapidfuzz,
@@ -24,7 +22,7 @@ PARTS: dict[str, Callable[[Inputs], Iterator[Figure]]] = {
 
 
 def main() -> None:
-    """Run each part in a new process, for cold caches and its own peak of memory."""
+    """Run each part in a new process."""
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="The benchmark folder.")
     parser.add_argument("--only", action="append", choices=PARTS, help="Repeatable.")
@@ -36,8 +34,7 @@ def main() -> None:
     inputs = Inputs(arguments.data.resolve(), arguments.device, arguments.plot)
     os.environ["OMP_NUM_THREADS"] = "1"
     for part in arguments.only or PARTS:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            pool.submit(report, PARTS[part], inputs).result()
+        in_new_process(report, PARTS[part], inputs)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 """What the measurements share: their inputs, a CPU clock and the form of a result."""
 
+import multiprocessing
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,6 +14,7 @@ from acrostream.index.lists import read_list
 from acrostream.schemas import Entity
 
 _Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 _RECORD_FIELDS = ("id", "name", "type", "country", "birth_date")
 
 
@@ -69,6 +72,12 @@ def rate(
     for start in range(0, len(items), batch_size):
         work(items[start : start + batch_size])
     return len(items) / (clock() - started)
+
+
+def in_new_process(work: Callable[..., _Result], *arguments: object) -> _Result:
+    """Give some work cold caches and its own peak of memory."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 def resident_megabytes(process_id: int | None = None) -> float:

@@ -12,7 +12,7 @@ from acrostream.index.watchlist import Snapshot
 from acrostream.schemas import Entity
 
 from .larger_list import enlarged
-from .measuring import Figure, Inputs, rate
+from .measuring import Figure, Inputs, in_new_process, rate
 
 _PEER_RECORDS = 600
 # Loading compiled code is part of starting, not of screening. No benchmark query has these names.
@@ -58,12 +58,15 @@ def pruning(inputs: Inputs) -> Iterator[Figure]:
     yield Figure("alerts lost to pruning", 100 * len(every - pruned) / len(every), "%", at_most=0.2)
 
 
+def _rate_and_peak(inputs: Inputs, times: int) -> tuple[float, float]:
+    speed = rate(_screener(enlarged(inputs.entities(), times)).screen, inputs.records())
+    return speed, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+
+
 def tenfold_list(inputs: Inputs) -> Iterator[Figure]:
-    """The larger list goes first, so that it is the one that finds word caches cold."""
-    entities, records = inputs.entities(), inputs.records()
-    large = rate(_screener(enlarged(entities, 10)).screen, records)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
-    usual = rate(_screener(entities).screen, records)
+    """Each list gets a new process, so that both find word caches cold."""
+    large, peak = in_new_process(_rate_and_peak, inputs, 10)
+    usual, _ = in_new_process(_rate_and_peak, inputs, 1)
     yield Figure("Screener, tenfold list", large, "records/CPU-s")
     yield Figure("cost of a record, tenfold list", usual / large, "times", at_most=3)
     yield Figure("peak memory, tenfold list", peak, "MB", at_most=2000)
