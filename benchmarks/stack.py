@@ -56,10 +56,10 @@ class Worker:
 class Stack:
     """The servers and workers of one run."""
 
-    def __init__(self, folder: Path, entities: Sequence[Entity]) -> None:
+    def __init__(self, folder: Path, entities: Sequence[Entity], optimised_broker: bool) -> None:
         self.folder = folder
         self.entities = entities
-        self.kafka = KafkaServer(folder / "kafka")
+        self.kafka = KafkaServer(folder / "kafka", optimised=optimised_broker)
         self.redis = RedisServer(folder / "redis", persistent=True)
         self.workers: list[Worker] = []
         self.restarts = 0
@@ -98,10 +98,12 @@ class Stack:
 
 
 @contextmanager
-def running_stack(entities: Sequence[Entity]) -> Generator[Stack]:
+def running_stack(
+    entities: Sequence[Entity], *, optimised_broker: bool = False
+) -> Generator[Stack]:
     """Start the servers, with topics and any list but no worker, and point the settings at them."""
     with tempfile.TemporaryDirectory(prefix="acrostream-faults-") as folder:
-        stack = Stack(Path(folder), entities)
+        stack = Stack(Path(folder), entities, optimised_broker)
         with stack.kafka, stack.redis:
             try:
                 asyncio.run(

@@ -21,6 +21,7 @@ _COMMAND = ("-m", "acrostream.cli", "worker", "--only", "screening")
 _LOADS = (0.5, 0.1, 0.25, 0.75)
 """The first has the targets, so it is measured in every round. The rest are in every other."""
 _ROUNDS = 5
+_WARMING_SECONDS = 60
 _LONGEST_RUN_SECONDS = 5
 _PATIENCE_SECONDS = 300
 
@@ -100,8 +101,11 @@ def through_kafka(inputs: Inputs) -> Iterator[Figure]:
     entities, records = inputs.entities(), inputs.records()
     alone: list[tuple[float, float]] = []
     points: dict[float, list[Point]] = {load: [] for load in _LOADS}
-    with running_stack(entities) as stack:
-        _latency(stack, records, 1000)  # Fills the score cache and warms the broker's JVM.
+    with running_stack(entities, optimised_broker=True) as stack:
+        with _new_workers(stack, 1):  # Fills the score cache, and lets the broker's JVM compile.
+            warm_at = time.monotonic() + _WARMING_SECONDS
+            while time.monotonic() < warm_at:
+                _stream(stack, records, 1000)
         for number in range(_ROUNDS):
             alone.append(_drain(stack, records, 1))
             for load in _LOADS[:1] if number % 2 else _LOADS:

@@ -17,12 +17,12 @@ _COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-depend
 _JVM_OPTIONS = (
     "-Xmx512m",
     "-XX:+UseSerialGC",
-    "-XX:TieredStopAtLevel=1",
     "-Djava.net.preferIPv4Stack=true",
     "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
     "-Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info",
     "-Dorg.slf4j.simpleLogger.showDateTime=true",
 )
+_QUICK_START = "-XX:TieredStopAtLevel=1"
 _SINGLE_NODE = {
     "process.roles": "broker,controller",
     "node.id": "1",
@@ -78,7 +78,8 @@ class KafkaServer(Server):
     """A broker on loopback.
 
     `listeners` adds ports by protocol, such as `{"SASL_SSL": 9094}`, `properties` are further
-    broker settings, and `format_options` go to Kafka's storage tool on the first start.
+    broker settings, and `format_options` go to Kafka's storage tool on the first start. With
+    `optimised` the JVM compiles fully, as in production: slower at first, and then much cheaper.
     """
 
     def __init__(
@@ -89,6 +90,7 @@ class KafkaServer(Server):
         listeners: Mapping[str, int] | None = None,
         properties: Mapping[str, str] | None = None,
         format_options: Sequence[str] = (),
+        optimised: bool = False,
     ) -> None:
         super().__init__(folder)
         self.port = port or free_port()
@@ -96,11 +98,12 @@ class KafkaServer(Server):
         self.listeners = {"PLAINTEXT": self.port, **(listeners or {})}
         self._properties = properties or {}
         self._format_options = format_options
+        self._jvm_options = _JVM_OPTIONS if optimised else (*_JVM_OPTIONS, _QUICK_START)
 
     def prepare(self) -> list[str]:
         self._write_properties()
         program = find_program(_JAVA)
-        java = [str(program), *_JVM_OPTIONS, "-cp", str(_kafka_jars(program) / "*")]
+        java = [str(program), *self._jvm_options, "-cp", str(_kafka_jars(program) / "*")]
         if not (self.folder / "data" / "meta.properties").exists():
             cluster = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
             tool = ["kafka.tools.StorageTool", "format", "--config", "server.properties"]
