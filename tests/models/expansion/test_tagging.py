@@ -24,6 +24,7 @@ def spelled(text, definitions):
     [
         ("QZ is a quay zone. Quay\nZones (QZs) pay", ("QZ", "quay zones"), "......Ll.S.."),
         ("a CD-ROM: compact disc", ("CD-ROM", "Compact Disc"), ".Sss.Ll"),
+        ("the quay zones (QZs)", ("QZ", "quay zone"), ".Ll.S."),
         ("ZIP improved (ZIP)", ("ZIP", "ZIP improved"), "Ll.S."),
     ],
 )

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ OTHER, SHORT, MORE_SHORT, LONG, MORE_LONG = range(5)
 KINDS = (OTHER, SHORT, LONG)
 SHAPES = 10
 
+_STEM = 4
 _WORD = re.compile(r"[^\W_]+|\S")
 
 
@@ -109,27 +110,32 @@ def tagged(texts: Iterable[Labelled], technique: str) -> list[Tagged]:
     return examples
 
 
+def _same_but_for_ending(written: str, labelled: str) -> bool:
+    """A label may have `zone` for the text's `zones`."""
+    shorter, longer = sorted((written, labelled.lower()), key=len)
+    return shorter == longer or (len(shorter) >= _STEM and longer.startswith(shorter))
+
+
 def _located(words: Words, labels: Iterable[Label]) -> Iterator[Definition]:
     """Labels have no offsets, so a pair is taken to be defined where its two forms are closest."""
     lowered = [word.lower() for word in words.written]
     places: defaultdict[str, list[int]] = defaultdict(list)
     for number, word in enumerate(lowered):
-        places[word].append(number)
+        places[word[:_STEM]].append(number)
 
-    def find(form: str, among: list[str]) -> list[range]:
-        wanted = _WORD.findall(form)
-        starts = places.get(wanted[0].lower(), ()) if wanted else ()
-        wanted = [word.lower() for word in wanted] if among is lowered else wanted
-        spans = (range(at, at + len(wanted)) for at in starts)
-        return [span for span in spans if among[span.start : span.stop] == wanted]
+    def find(form: str, among: list[str], same: Callable[[str, str], bool]) -> list[range]:
+        parts = _WORD.findall(form)
+        starts = places.get(parts[0].lower()[:_STEM], ()) if parts else ()
+        spans = (range(at, at + len(parts)) for at in starts if at + len(parts) <= len(among))
+        return [s for s in spans if all(map(same, among[s.start : s.stop], parts))]
 
     for short, long, _ in dict.fromkeys(label for label in labels if label.in_text is not False):
         spellings = {short, singular(short), singular(short) + "s"}
-        found = [span for spelling in spellings for span in find(spelling, words.written)]
+        found = [span for each in spellings for span in find(each, words.written, str.__eq__)]
         shorts = sorted(found, key=lambda span: (span.start, span.stop))
         gaps = [
             (gap, near, span)
-            for span in find(long, lowered)
+            for span in find(long, lowered, _same_but_for_ending)
             for at in [bisect_left(shorts, span.start, key=lambda near: near.start)]
             for near in shorts[max(0, at - 1) : at + 2]
             if (gap := max(near.start - span.stop, span.start - near.stop)) >= 0
