@@ -50,7 +50,7 @@ def _command(name: str, kind: str) -> Callable[..., None]:
         sources: Annotated[
             list[str],
             typer.Argument(
-                metavar="CORPUS...",
+                metavar="CORPUS",
                 help="Whatever `corpus add` reads. A row's `pairs` are its labels; "
                 "other documents are labelled by the acronyms that they define.",
             ),

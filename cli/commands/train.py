@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from ...models.alignment_options import Encoder
 from ..output import busy, progress, remark
 from ..refusals import Refusals
 from ..train_techniques import add_commands
@@ -32,12 +33,10 @@ def train() -> None:
 @app.command()
 def clsl(
     sources: Annotated[
-        list[Path], typer.Argument(metavar="PAIRS...", help="Files with short and long.")
+        list[Path], typer.Argument(metavar="PAIRS", help="Files with short and long.")
     ],
     output: Annotated[Path, typer.Option(help="Folder to write the model to.")],
-    encoder: Annotated[
-        Literal["compact", "canine", "byt5"], typer.Option(help="What reads the characters.")
-    ] = "compact",
+    encoder: Annotated[Encoder, typer.Option(help="What reads the characters.")] = "compact",
     base: Annotated[
         str | None, typer.Option(help="Hub name or folder of pretrained CANINE or ByT5 weights.")
     ] = None,
