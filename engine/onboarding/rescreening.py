@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...index.customers import Target, entry_hash, keep, mark_due, read_kept
-from ...index.customers.kept import DUE, SUMMARIES
+from ...index.customers.kept import SUMMARIES
 from ...index.records import Lease, OutgoingEvent, Transaction, pages, transact, write_row
-from ...index.records.transaction import CUSTOMERS, MARK
+from ...index.records.transaction import CUSTOMERS
 from ...index.reviews.queue import update_queue
 from ...index.watchlist import Snapshot, Watchlist
 from ...schemas.entities import Entity
@@ -134,14 +134,17 @@ class Rescreener:
         entities, touched = changes or _Changes([], set())
         selection = self._assessor.restricted_to(entities) if entities else None
         customers = self._desk.customers
-        unscanned = customers.count()
+        unscanned, due = customers.count(), list[str]()
         for page in customers.sketches(target.model_version, touched, _SCANNED_AT_ONCE):
-            due = _concerned(page, selection) if changes else list(page)
-            if due:
-                self._store.write({(DUE, key): MARK for key in due})
+            due += _concerned(page, selection) if changes else page
+            # Each write waits for the disk, and a scan that is cut short starts again anyway.
+            if len(due) >= _SCANNED_AT_ONCE:
+                customers.mark_due(due)
+                due.clear()
             unscanned = max(0, unscanned - len(page))
-            yield Progress(0, (), unscanned + customers.count_due())
+            yield Progress(0, (), unscanned + len(due) + customers.count_due())
             self._keep_lease()
+        customers.mark_due(due)
 
     def _screen_again(
         self, ids: list[str], target: Target

@@ -1,6 +1,6 @@
 """A kept customer is a row, a summary, and perhaps a mark that it is due."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from itertools import islice
 
 from ...schemas.reviews import KeptCustomer
@@ -64,7 +64,11 @@ class KeptCustomers:
 
     def mark_all_due(self) -> None:
         """Have everyone screened again."""
-        for ids in pages(key for key, _ in self._store.items(SUMMARIES)):
+        self.mark_due(key for key, _ in self._store.items(SUMMARIES))
+
+    def mark_due(self, customer_ids: Iterable[str]) -> None:
+        """Have these screened again."""
+        for ids in pages(customer_ids):
             self._store.write({(DUE, key): MARK for key in ids})
 
     def due(self) -> Iterator[str]:

@@ -101,6 +101,7 @@ class Workspace(NamedTuple):
     joined: Records
     links: Records
     measures: Floats
+    skeleton: Ints
     word_keys: Ints
     phrase_keys: Ints
 
@@ -113,6 +114,7 @@ def new_workspace(costs: Floats) -> Workspace:
         np.zeros(1, WORD),
         np.empty(MOST_LINKS, LINK),
         np.empty(MEASURES, np.float32),
+        np.empty(MAX_LETTERS + 1, np.int64),
         np.empty(3 * MAX_LETTERS + 5, np.int64),
         np.empty((MAX_WORDS * (5 + 2 * MOST_JOINED + MOST_INITIALS), 3), np.int64),
     )

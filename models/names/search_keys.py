@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .compiling import inner
+from .compiling import inlined, inner
 from .instructions import prefetch
-from .layout import CORE, MOST_INITIALS, MOST_JOINED, Floats, Ints, Records
+from .layout import CORE, MOST_INITIALS, MOST_JOINED, Ints, Records, Workspace
 from .pairing import span_mask
 from .similarity import join_words
 from .sounds import FAMILY
@@ -14,7 +14,8 @@ from .weights import RARITY
 
 KEY_BITS = 31
 _KEY_MASK = (1 << KEY_BITS) - 1
-# Each kind of key starts its hash from another number.
+_BASE, _SPREAD = 131, 0x61C8864680B583EB  # Products wrap round at 64 bits.
+# The kinds of key.
 _SKELETON, _SOUND, _GROUP, _TEXT = 1, 2, 3, 4
 _COMMON = RARITY.common_word
 _SIGNED_CONSONANTS = 3
@@ -50,138 +51,141 @@ def prefetch_buckets(table: KeyTable, keys: Ints) -> None:
         prefetch(table.entries, table.starts[key >> table.shift])
 
 
-@inner
-def _mix(key: int, value: int) -> int:
-    key = ((key ^ int(value)) * 1_540_483_477 + 97) & _KEY_MASK
-    return key ^ (key >> 15)
+@inlined
+def _key(kind: int, value: int) -> int:
+    return (value * 8 + kind) * _SPREAD >> 64 - KEY_BITS & _KEY_MASK
 
 
-@inner
-def _skeleton_key(word: Any, skipped: int, costs: Floats) -> tuple[int, int]:
-    """Hash the families of the consonants but one; returns the key and the skeleton's length."""
-    key, size, previous = _SKELETON << 20, 0, 0
+@inlined
+def _polynomial(letters: Any, first: int, stop: int) -> int:
+    value = 0
+    for at in range(stop - 1, first - 1, -1):
+        value = value * _BASE + letters[at]
+    return value
+
+
+@inlined
+def _letters_key(kind: int, letters: Any, size: int) -> int:
+    return _key(kind, _polynomial(letters, 0, size))
+
+
+@inlined
+def _put_shorter(keys: Ints, count: int, kind: int, letters: Any, size: int) -> int:
+    """Add the key of the letters less each one in turn. Each follows from the one before."""
+    value, power = _polynomial(letters, 1, size), 1
+    for at in range(size):
+        keys[count + at] = _key(kind, value)
+        value += (int(letters[at]) - int(letters[min(at + 1, size - 1)])) * power
+        power *= _BASE
+    return count + size
+
+
+@inlined
+def _skeleton(word: Any, work: Workspace) -> int:
+    """Write the families of a word's consonants to `work.skeleton`, and count them."""
+    size = previous = 0
     for at in range(word["sound_size"]):
-        family = int(costs[word["sound"][at], FAMILY])
-        if family and family != previous:
-            key = key if size == skipped else _mix(key, family)
-            size += 1
+        work.skeleton[size] = family = int(work.costs[word["sound"][at], FAMILY])
+        size += (family != 0) & (family != previous)
         previous = family
-    return key, size
+    return size
 
 
-@inner
-def _sound_key(word: Any, skipped: int) -> int:
-    """Hash the respelled word, less the letter at `skipped`."""
-    key = _SOUND << 20
-    for at in range(word["sound_size"]):
-        key = key if at == skipped else _mix(key, word["sound"][at])
-    return key
+@inlined
+def _sound_key(word: Any) -> int:
+    return _letters_key(_SOUND, word["sound"], word["sound_size"])
 
 
-@inner
-def _opening_key(word: Any, costs: Floats, consonants: int) -> int:
-    """Hash the families of so many first consonants; of a word with none, the sound."""
-    key, size, previous = _SKELETON << 20, 0, 0
-    for at in range(word["sound_size"]):
-        family = int(costs[word["sound"][at], FAMILY])
-        if family and family != previous and size < consonants:
-            key, size = _mix(key, family), size + 1
-        previous = family
-    return key if size else _sound_key(word, -1)
+@inlined
+def _text_key(word: Any, letters: int) -> int:
+    return _letters_key(_TEXT, word["text"], letters)
 
 
-@inner
-def _text_key(word: Any, letters: int, skipped: int) -> int:
-    key = _TEXT << 20
-    for at in range(letters):
-        key = key if at == skipped else _mix(key, word["text"][at])
-    return key
-
-
-@inner
+@inlined
 def group_key(word: Any) -> int:
     """Hash the word's line of equivalents."""
-    return _mix(_GROUP << 20, word["group"])
+    return _key(_GROUP, word["group"])
 
 
 @inner
-def word_keys(word: Any, costs: Floats, keys: Ints) -> int:
-    """Write a word's keys and count them. Words a consonant or a typo apart share one."""
-    keys[0], size = _skeleton_key(word, -1, costs)
-    if word["number"] or word["sound_size"] < 2 or not size:
-        keys[0] = _sound_key(word, -1)
+def word_keys(word: Any, work: Workspace) -> int:
+    """Write `work.word_keys` and count them. Words a consonant or a typo apart share one."""
+    keys, size, sounds = work.word_keys, _skeleton(word, work), int(word["sound_size"])
+    by_sound = word["number"] or sounds < 2 or not size
+    keys[0] = _sound_key(word) if by_sound else _letters_key(_SKELETON, work.skeleton, size)
     count = 1
     if word["group"]:
-        keys[count] = group_key(word)
-        count += 1
+        keys[count], count = group_key(word), count + 1
     if size >= _SELECTIVE:
-        for skipped in range(size):
-            keys[count] = _skeleton_key(word, skipped, costs)[0]
-            count += 1
+        count = _put_shorter(keys, count, _SKELETON, work.skeleton, size)
     if size > _OPENING:
-        keys[count] = _opening_key(word, costs, _OPENING)
-        count += 1
-    if size <= _SELECTIVE and word["sound_size"] >= 3:
-        for skipped in range(-1, int(word["sound_size"]) if word["sound_size"] > 3 else 0):
-            keys[count] = _sound_key(word, skipped)
-            count += 1
+        keys[count], count = _letters_key(_SKELETON, work.skeleton, _OPENING), count + 1
+    if size <= _SELECTIVE and sounds >= 3:
+        keys[count], count = _sound_key(word), count + 1
+    if size <= _SELECTIVE and sounds > 3:
+        count = _put_shorter(keys, count, _SOUND, word["sound"], sounds)
     if word["size"] >= 3:
-        for skipped in range(-1, int(word["size"]) if word["size"] > 3 else 0):
-            keys[count] = _text_key(word, word["size"], skipped)
-            count += 1
+        keys[count], count = _text_key(word, word["size"]), count + 1
+    if word["size"] > 3:
+        count = _put_shorter(keys, count, _TEXT, word["text"], word["size"])
     return count
 
 
-@inner
+@inlined
 def _three_bits(key: int) -> int:
-    return 1 << (key & 63) | 1 << (key >> 6 & 63) | 1 << (key >> 12 & 63)
+    return 1 << (key >> 13 & 63) | 1 << (key >> 19 & 63) | 1 << (key >> 25 & 63)
 
 
-@inner
-def signature(word: Any, costs: Floats) -> tuple[int, int]:
+@inlined
+def signature(word: Any, work: Workspace) -> tuple[int, int]:
     """Return bits that most spellings of a word share, and bits that its equivalents share."""
-    by_sound = _three_bits(_mix(_opening_key(word, costs, _SIGNED_CONSONANTS), 0))
+    size = min(_skeleton(word, work), _SIGNED_CONSONANTS)
+    by_sound = _three_bits(
+        _letters_key(_SKELETON, work.skeleton, size) if size else _sound_key(word)
+    )
     return by_sound, _three_bits(group_key(word)) if word["group"] else by_sound
 
 
-@inner
-def _joined_key(word: Any, costs: Floats) -> int:
-    key, size = _skeleton_key(word, -1, costs)
-    return key if size >= _SELECTIVE else _sound_key(word, -1)
+@inlined
+def _joined_key(word: Any, work: Workspace) -> int:
+    size = _skeleton(word, work)
+    return _letters_key(_SKELETON, work.skeleton, size) if size >= _SELECTIVE else _sound_key(word)
 
 
-@inner
+@inlined
 def _put(keys: Ints, count: int, key: int, mask: int, derived: int) -> int:
     keys[count, 0], keys[count, 1], keys[count, 2] = key, mask, derived
     return count + 1
 
 
 @inner
-def phrase_keys(words: Records, costs: Floats, joined: Any, keys: Ints) -> int:
-    """Write rows of key, mask of words and whether the key is derived; return their number.
+def phrase_keys(words: Records, work: Workspace) -> int:
+    """Write `work.phrase_keys` and count them: the key, a mask of words, and whether it is derived.
 
     A word's own keys meet those derived from words run together, their initials, or a clipping.
     """
-    count = 0
+    keys, joined, count = work.phrase_keys, work.joined[0], 0
     for first in range(len(words)):
         word, is_core = words[first], words[first]["role"] == CORE
         if is_core and word["size"] > 1:
-            count = _put(keys, count, _joined_key(word, costs), 1 << first, 0)
-            count = _put(keys, count, _text_key(word, word["size"], -1), 1 << first, 0)
+            count = _put(keys, count, _joined_key(word, work), 1 << first, 0)
+            count = _put(keys, count, _text_key(word, word["size"]), 1 << first, 0)
             for letters in range(3, min(word["size"], 6) if word["weight"] <= _COMMON else 0):
-                count = _put(keys, count, _text_key(word, letters, -1), 1 << first, 1)
+                count = _put(keys, count, _text_key(word, letters), 1 << first, 1)
         has_core = is_core
         for stop in range(first + 2, min(first + MOST_JOINED, len(words)) + 1):
             has_core = has_core or words[stop - 1]["role"] == CORE
             if has_core:
                 join_words(words, first, stop, joined)
                 mask = span_mask(first, stop - first)
-                count = _put(keys, count, _joined_key(joined, costs), mask, 1)
-                count = _put(keys, count, _text_key(joined, joined["size"], -1), mask, 1)
-        key, initials = _TEXT << 20, 0
+                count = _put(keys, count, _joined_key(joined, work), mask, 1)
+                count = _put(keys, count, _text_key(joined, joined["size"]), mask, 1)
+        value, power, initials = 0, 1, 0
         for last in range(first, len(words) if is_core else 0):
             if words[last]["role"] == CORE and initials < MOST_INITIALS:
-                key, initials = _mix(key, words[last]["text"][0]), initials + 1
+                value += words[last]["text"][0] * power
+                power, initials = power * _BASE, initials + 1
                 if initials >= 3:
-                    count = _put(keys, count, key, span_mask(first, last + 1 - first), 1)
+                    mask = span_mask(first, last + 1 - first)
+                    count = _put(keys, count, _key(_TEXT, value), mask, 1)
     return count

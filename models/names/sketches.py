@@ -5,13 +5,14 @@ A sketch does not depend on any list, but it does on the model version.
 
 import struct
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...schemas.errors import StoreError
 from ..alignment.clsl import Clsl
 from .acronym_forms import is_long_form, pack_short, short_forms
+from .compiling import entry
 from .customers import Customer, country_bits
 from .identifiers import identifier_key
 from .layout import MAX_LETTERS, MAX_SHORT_LETTERS, MAX_WORDS, NAME, SHORT, WORD, Ints, Records
@@ -53,24 +54,40 @@ def sketch(customer: Customer, clsl: Clsl) -> bytes:
     return b"".join((header, rows, words, shorts, hash_keys(sorted(keys))))
 
 
+@entry
+def _copy_pieces(joined: Records, starts: Ints, ends: Ints, copy: Records) -> None:
+    size = 0
+    for piece in range(len(starts)):
+        source, target = joined[starts[piece] : ends[piece]], copy[size:]
+        for at in range(len(source)):
+            target[at] = source[at]
+        size += len(source)
+
+
+def _pieces(joined: Records, starts: Ints, ends: Ints, kind: np.dtype[Any]) -> Records:
+    """Read some stretches of bytes as one array."""
+    copy = np.empty((ends - starts).sum(), np.uint8)
+    _copy_pieces(joined, starts, ends, copy)
+    return copy.view(kind)
+
+
 def read_sketches(sketches: Sequence[bytes]) -> Sketches:
     """Unpack sketches, checking all that the compiled loops take on trust."""
     damaged = StoreError("a kept customer's sketch is damaged, or from another release")
     sizes = np.fromiter(map(len, sketches), np.int64, len(sketches))
     if (sizes < _HEADER.size).any():
         raise damaged
-    headers = np.frombuffer(b"".join([one[: _HEADER.size] for one in sketches]), _HEADERS)
+    joined, starts = np.frombuffer(b"".join(sketches), np.uint8), np.cumsum(sizes) - sizes
+    headers = _pieces(joined, starts, starts + _HEADER.size, _HEADERS)
     bounds = np.column_stack((np.full(len(sizes), _HEADER.size), headers["ends"], sizes))
     kinds = (_SKETCHED_NAME, WORD, SHORT, np.dtype("<i8"))
     counts, rests = np.divmod(np.diff(bounds), [kind.itemsize for kind in kinds])
     if (headers["format"] != _FORMAT).any() or (counts < 0).any() or rests.any():
         raise damaged
-    edges: list[list[int]] = bounds.T.tolist()
-    parts: list[Records] = []
-    for kind, starts, ends in zip(kinds, edges, edges[1:], strict=False):
-        pieces = [one[start:end] for one, start, end in zip(sketches, starts, ends, strict=True)]
-        parts.append(np.frombuffer(bytearray().join(pieces), kind))
-    rows, words, shorts, keys = parts
+    edges = np.ascontiguousarray(bounds.T + starts)
+    rows, words, shorts, keys = (
+        _pieces(joined, edges[at], edges[at + 1], kind) for at, kind in enumerate(kinds)
+    )
     limits = ((rows["size"], MAX_WORDS), (shorts["size"], MAX_SHORT_LETTERS))
     limits += ((words["size"], MAX_LETTERS), (words["sound_size"], MAX_LETTERS))
     if rows["size"].sum() != len(words) or any(((v < 1) | (v > most)).any() for v, most in limits):

@@ -152,7 +152,7 @@ class _Pruning(NamedTuple):
     distrust: float = 2.0  # a word counts for less by this many times its difference
     unseen_alike: float = 0.8  # taken for a short word's other spellings, and for phrases
     cost_per_bit: float = 0.4  # in edits, for each bit by which two bags of letters differ
-    free_bits: int = 1
+    free_bits: int = 2  # so that one wrong letter, which is four bits, costs under one edit
     selective_letters: int = 7  # from here a word is not short
     inner_letter: float = 0.9  # least cost of an acronym's letter that is no word's initial
     skipped_word: float = 0.9  # and of a word whose initial it lacks

@@ -53,7 +53,7 @@ def _list_word_keys(vocabulary: Records, work: Workspace, rows: Records) -> int:
     count = 0
     for at in range(len(vocabulary)):
         bag = letter_bag(vocabulary[at], work.costs)
-        for found in range(word_keys(vocabulary[at], work.costs, work.word_keys)):
+        for found in range(word_keys(vocabulary[at], work)):
             if count < len(rows):
                 row = rows[count]
                 row["key"], row["word"], row["bag"] = work.word_keys[found], at, bag
@@ -71,9 +71,9 @@ def _list_phrase_keys(table: NameTable, work: Workspace, summaries: Records, row
         summaries[at]["total"] = mask_weight(words, (1 << size) - 1)
         for word in words:
             if word["role"] == CORE:
-                by_sound, by_group = signature(word, work.costs)
+                by_sound, by_group = signature(word, work)
                 summaries[at]["signature"] |= by_sound | by_group
-        for found in range(phrase_keys(words, work.costs, work.joined[0], keys)):
+        for found in range(phrase_keys(words, work)):
             if count < len(rows):
                 row = rows[count]
                 # A word's own key meets only derived ones and the reverse, so they are kept apart.

@@ -57,7 +57,7 @@ def _near_words(
 ) -> int:
     """Put the listed words that may be worth comparing in `marks.near`, and count them."""
     rows, starts, shift = index.near_words
-    keys = work.word_keys[: word_keys(word, work.costs, work.word_keys)]
+    keys = work.word_keys[: word_keys(word, work)]
     prefetch_buckets(index.near_words, keys)
     bag, per_edit, count = letter_bag(word, work.costs), 1 / max(word["sound_size"], 1), 0
     selective = word["sound_size"] >= _SELECTIVE or word["group"] != 0
@@ -141,7 +141,7 @@ def _pick_by_phrases(
     rows, starts, shift = index.phrases
     total, now = mask_weight(words, (1 << len(words)) - 1), marks.clock[0]
     began, keys = now - len(probes), work.phrase_keys
-    keys = keys[: phrase_keys(words, work.costs, work.joined[0], keys)]
+    keys = keys[: phrase_keys(words, work)]
     prefetch_buckets(index.phrases, keys[:, 0])
     for phrase in range(len(keys)):
         key, mask = keys[phrase, 0] ^ (1 - keys[phrase, 2]), keys[phrase, 1]
@@ -179,7 +179,7 @@ def pick_names(
         # A word said over and over would seem to be in every name that has it once.
         if words[at]["role"] == CORE and repeats < 2:
             probe = marks.probes[cores]
-            by_sound, by_group = signature(words[at], work.costs)
+            by_sound, by_group = signature(words[at], work)
             if words[at]["size"] == 1:
                 by_sound = 0  # an initial could go with any name
             probe["by_sound"], probe["by_group"] = by_sound, by_group
