@@ -17,7 +17,7 @@ from ..trained.saved import Saved
 from ..vectors import Floats
 from .base import Asked, SenseModel
 from .inventory import Course
-from .tokens import Tokens, brackets, ids_of, load_network, states_of, tokens_of
+from .tokens import Tokens, ids_of, load_network, states_of, tokens_of
 from .uses import Use
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ class Luke(SenseModel):
     @classmethod
     def learn(cls, course: Course, run: Run, options: Options) -> Saved:
         from ..trained import networks
+        from .classifying import fit_classifier
 
         networks.seed(run.seed)
         encoder, inventory = Encoder.pretrained(run.base), course.inventory
@@ -43,20 +44,11 @@ class Luke(SenseModel):
         network = _network(encoder, len(inventory.senses)).to(device)
         network.expansions.weight.data = _embedded(encoder, [s.long for s in inventory.senses])
         encoder.network.get_input_embeddings().requires_grad_(False)
-        examples = [
-            (_input(encoder, u), case.sense) for case in course.contested() for u in case.uses
-        ]
-
-        def loss(batch: list[tuple[Tokens, int]]) -> "Tensor":
-            scores = _scores(network, encoder, [tokens for tokens, _ in batch])
-            rivals = [inventory.rivals(sense) for _, sense in batch]
-            return networks.loss_among(scores, rivals, [sense for _, sense in batch])
-
-        networks.fit(
+        fit_classifier(
             network,
-            examples,
-            loss,
-            length=lambda example: len(example[0].ids),
+            course,
+            lambda use: _input(encoder, use),
+            lambda inputs: _scores(network, encoder, inputs),
             usual=networks.Schedule(epochs=2, learning_rate=3e-5, batch_size=16),
             run=run,
             device=device,
@@ -87,7 +79,7 @@ def _network(encoder: Encoder, senses: int) -> Any:
 
 
 def _input(encoder: Encoder, use: Use) -> Tokens:
-    opening, closing = brackets(encoder)
+    opening, closing = encoder.brackets()
     ids, at = tokens_of(encoder.tokenizer, use, min(_CONTEXT_TOKENS, encoder.most_tokens - 3))
     return Tokens([*opening, *ids[:at], encoder.mask_id, *ids[at:], *closing], len(opening) + at)
 
@@ -95,7 +87,7 @@ def _input(encoder: Encoder, use: Use) -> Tokens:
 def _embedded(encoder: Encoder, longs: Sequence[str]) -> "Tensor":
     import torch
 
-    opening, closing = brackets(encoder)
+    opening, closing = encoder.brackets()
     rows = [
         [*opening, *ids_of(encoder.tokenizer, long)[: encoder.most_tokens - 2], *closing]
         for long in longs

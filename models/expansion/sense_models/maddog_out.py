@@ -35,6 +35,7 @@ class MadDogOut(SenseModel):
     @classmethod
     def learn(cls, course: Course, run: Run, options: Options) -> Saved:
         from ..trained import networks
+        from .classifying import fit_classifier
 
         networks.seed(run.seed)
         # Only the encoder's table of word vectors is used, where MadDog has GloVe's.
@@ -42,22 +43,11 @@ class MadDogOut(SenseModel):
         table = encoder.network.get_input_embeddings().weight.data
         network = _network(len(table), table.shape[1], len(inventory.senses))
         network.words.weight.data = (table - table.mean(dim=0)) / table.std()
-        examples = [
-            (tokens_of(encoder.tokenizer, use.sentence(), _SENTENCE_TOKENS), case.sense)
-            for case in course.contested()
-            for use in case.uses
-        ]
-
-        def loss(batch: list[tuple[Tokens, int]]) -> "Tensor":
-            scores = _scores(network, [tokens for tokens, _ in batch])
-            rivals = [inventory.rivals(sense) for _, sense in batch]
-            return networks.loss_among(scores, rivals, [sense for _, sense in batch])
-
-        networks.fit(
+        fit_classifier(
             network,
-            examples,
-            loss,
-            length=lambda example: len(example[0].ids),
+            course,
+            lambda use: tokens_of(encoder.tokenizer, use.sentence(), _SENTENCE_TOKENS),
+            lambda inputs: _scores(network, inputs),
             usual=networks.Schedule(epochs=10, learning_rate=2e-3, batch_size=32),
             run=run,
             device=resolve_device(options.device),

@@ -20,7 +20,7 @@ from ..trained.saved import Arrays, Saved, prefixed
 from ..vectors import Floats
 from .base import Asked, SenseModel
 from .inventory import Case, Course, Inventory
-from .tokens import brackets, ids_of, load_network, states_of, tokens_of
+from .tokens import ids_of, load_network, states_of, tokens_of
 from .uses import Use
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ def _network(encoder: Encoder) -> Any:
 
 def _inputs(encoder: Encoder, longs: Sequence[str], use: Use) -> Iterator[_Input]:
     """Candidates that do not fit in half of one input are spread over several."""
-    (opening, closing), half = brackets(encoder), min(_MOST_TOKENS, encoder.most_tokens) // 2
+    (opening, closing), half = encoder.brackets(), min(_MOST_TOKENS, encoder.most_tokens) // 2
     sentence = [*closing, *tokens_of(encoder.tokenizer, use.sentence(), half - 4).ids, *closing]
     comma, joined = ids_of(encoder.tokenizer, ",")[:1], _Input([*opening], [], [])
     for long in longs:

@@ -27,12 +27,6 @@ def ids_of(tokenizer: Any, text: str) -> list[int]:
     return tokenizer.encode(text, add_special_tokens=False).ids
 
 
-def brackets(encoder: Encoder) -> tuple[list[int], list[int]]:
-    """Return the tokens that open and close the encoder's input."""
-    ids: list[int] = encoder.tokenizer.encode("").ids
-    return ids[:1], ids[1:]
-
-
 def tokens_of(tokenizer: Any, use: Use, room: int) -> Tokens:
     """Tokenise at most `room` tokens of a use, with the short form as near the middle as may be."""
     short = ids_of(tokenizer, f" {use.short}")[:_MOST_SHORT_TOKENS] or [0]

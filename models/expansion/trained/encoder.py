@@ -74,6 +74,11 @@ class Encoder:
         tokenizer = read_tokenizer(settings["tokenizer"])
         return cls(tokenizer, network, settings["pad_id"], settings["mask_id"])
 
+    def brackets(self) -> tuple[list[int], list[int]]:
+        """Return the tokens that open and close an input."""
+        ids: list[int] = self.tokenizer.encode("").ids
+        return ids[:1], ids[1:]
+
     @property
     def width(self) -> int:
         """The size of a token's vector."""

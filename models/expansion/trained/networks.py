@@ -36,17 +36,6 @@ def padded(rows: Sequence[Sequence[int]], filler: int, device: str) -> torch.Ten
     return torch.tensor([[*row, *[filler] * (width - len(row))] for row in rows], device=device)
 
 
-def loss_among(
-    scores: torch.Tensor, candidates: Sequence[Sequence[int]], answers: Sequence[int]
-) -> torch.Tensor:
-    """Return the cross-entropy of each row's answer, among that row's candidates alone."""
-    barred = torch.ones_like(scores, dtype=torch.bool)
-    for row, columns in enumerate(candidates):
-        barred[row, columns] = False
-    wanted = torch.tensor(answers, device=scores.device)
-    return torch.nn.functional.cross_entropy(scores.float().masked_fill(barred, -torch.inf), wanted)
-
-
 def weights_of(module: torch.nn.Module) -> Arrays:
     """Return the weights, for `Saved.arrays`."""
     return {name: tensor.cpu().numpy() for name, tensor in module.state_dict().items()}

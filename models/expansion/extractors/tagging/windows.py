@@ -32,9 +32,8 @@ def windows(words: Words, encoder: Encoder) -> list[Window]:
     # The tokenizer drops some characters. A word of those alone borrows the next token.
     heads = [min(bisect_right(ends, start), len(ids) - 1) for start in words.starts]
     shapes = [words.shape(max(0, bisect_left(words.starts, end) - 1)) for end in ends]
-    special: list[int] = encoder.tokenizer.encode("").ids
-    opening, closing = special[:1], special[1:]
-    size = min(_MOST_TOKENS, encoder.most_tokens) - len(special)
+    opening, closing = encoder.brackets()
+    size = min(_MOST_TOKENS, encoder.most_tokens) - len(opening) - len(closing)
     margin = int(_MARGIN * size)
     found: list[Window] = []
     done = 0
