@@ -1,6 +1,7 @@
 """`acrostream train NAME`, for each expansion technique that needs training."""
 
 import inspect
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -99,7 +100,7 @@ def _command(name: str, kind: str) -> Callable[..., None]:
             outcome = train(name, progress(material, "Reading"), refusals, run, options)
         if not on_terminal():
             write_json(outcome._asdict())
-        where = f" --models-folder {output}" if output else ""
+        where = f" --models-folder {shlex.quote(str(output))}" if output else ""
         remark(f"saved to {outcome.path}; use it with: acrostream expand --{kind} {name}{where}")
         refusals.finish()
 

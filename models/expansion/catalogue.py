@@ -100,11 +100,14 @@ def listings() -> Iterator[Listing]:
             yield Listing("broken", name, str(error))
 
 
+def _called(kind: str) -> str:
+    return ", ".join(listing.name for listing in listings() if listing.kind == kind)
+
+
 def _named(name: str, base: type[_Kind]) -> Callable[..., _Kind]:
     technique = _load(name)
     if technique is None or not issubclass(technique, base):
-        known = ", ".join(listing.name for listing in listings() if listing.kind == base.kind)
-        raise SettingsError(f"no {base.kind} is called {name!r}; choose from {known}")
+        raise SettingsError(f"no {base.kind} is called {name!r}; choose from {_called(base.kind)}")
     return technique
 
 
@@ -145,13 +148,16 @@ def _disambiguator(name: str, options: Options, shared: dict[str, Representator]
     head, _, representators = name.partition(":")
     technique = _load(head)
     if technique and issubclass(technique, Disambiguator) and not issubclass(technique, Ensemble):
+        if representators and technique.kind != Predictor.kind:
+            raise SettingsError(f"{head} takes no representator; write just {head}")
         # The baselines are listed as predictors, so a representator after one is let pass.
         for part in representators.split("+") if representators else ():
             _named(part, Representator)
         return technique(options)
     if not representators or (technique and issubclass(technique, Ensemble)):
         raise SettingsError(
-            f"{name!r} is not a disambiguator: {_FORMS}; see `acrostream techniques`"
+            f"{name!r} is not a disambiguator: choose from {_called(Disambiguator.kind)}, or "
+            f"{_FORMS}; see `acrostream techniques`"
         )
     predictor = _named(head, Predictor)(options)
     kinds = {part: _named(part, Representator) for part in representators.split("+")}

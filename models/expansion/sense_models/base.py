@@ -11,7 +11,8 @@ from ..disambiguators import Composed, Disambiguator
 from ..ensembles import Ensemble
 from ..predictors.similarity import Ridge
 from ..representators.words import TfIdf
-from ..senses import Choices, Question
+from ..senses import Choices, Question, Sense
+from ..spellings import same_long
 from ..technique import Options
 from ..trained.base import Labelled, Run, Trained
 from ..trained.saved import Saved
@@ -78,7 +79,8 @@ class SenseModel(Trained, Disambiguator, ABC):
             chances = np.full(len(numbers), 1 / len(numbers))
         else:
             chances = self._newcomers.weigh([question])[0]
-        if len(known) > 1:
+        # Two of the index's senses may each be a spelling of one learnt sense.
+        if len(set(known.values())) > 1:
             uses = uses_at(question.text, question.mentions)
             uses = uses or uses_at(*mentioned(question.context, question.short))
             judged = self.judge(Asked(list(known.values()), question.context, uses))
@@ -89,9 +91,10 @@ class SenseModel(Trained, Disambiguator, ABC):
 def trained_senses(disambiguator: Disambiguator) -> dict[str, Choices]:
     """Return the senses that a disambiguator, or an ensemble's members, were trained on."""
     members = disambiguator.members if isinstance(disambiguator, Ensemble) else [disambiguator]
-    return {
-        key: choices
-        for member in reversed(members)
-        if isinstance(member, SenseModel)
-        for key, choices in member.inventory.choices().items()
-    }
+    senses: dict[str, tuple[Sense, ...]] = {}
+    for model in (member for member in members if isinstance(member, SenseModel)):
+        for key, choices in model.inventory.choices().items():
+            met = senses.get(key, ())
+            new = (s for s in choices.senses if not any(same_long(s.long, m.long) for m in met))
+            senses[key] = (*met, *new)
+    return {key: Choices(own) for key, own in senses.items()}

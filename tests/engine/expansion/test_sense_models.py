@@ -1,6 +1,7 @@
 """The trained disambiguators, through the commands, on an invented corpus."""
 
 import random
+import shlex
 import shutil
 import sys
 
@@ -12,7 +13,7 @@ import safetensors.numpy
 from acrostream.engine import Expander
 from acrostream.index.store import open_store
 from acrostream.models.expansion.sense_models.uses import MOST_USES, mentioned, undefined, uses_at
-from acrostream.schemas import ModelError
+from acrostream.schemas import ModelError, SettingsError
 from support.command import run
 from support.encoders import tiny_encoder
 from support.expanding import BANK, RADIO, answers, expansions, fast, write_rows
@@ -134,6 +135,37 @@ def test_senses_and_acronyms_that_came_after_the_training(shop, name, tmp_path):
     assert answers(expander, "NRB has tracks for its trains.") == {"NRB": RAIL}
     assert answers(expander, "The NRB has antenna stations signal airwaves.") == {"NRB": RADIO}
     assert answers(expander, "WYG gave medals to athletes.") == {"WYG": "Western Youth Games"}
+
+
+def test_two_senses_of_the_index_may_both_spell_one_of_the_model(shop, tmp_path):
+    (lone := tmp_path / "lone.txt").write_text("The Wool Yarn Guild (WYG) has sheep and looms.")
+    assert shop.train("thakker", lone).status == 0
+    spellings = ["Woollen Yarns Guilds", "Wol Yarn Guild"]
+    terms = write_rows(tmp_path / "terms.jsonl", [{"short": "WYG", "longs": spellings}])
+    [found] = expansions(fast(terms, disambiguator="thakker"), "WYG has sheep.")
+    assert {found.long, found.candidates[0].long} == set(spellings)
+
+
+@pytest.mark.parametrize("members", ["sbe,uad", "uad,sbe"])
+def test_a_vote_offers_the_senses_of_all_its_members(shop, members, tmp_path):
+    (later := tmp_path / "later.txt").write_text(f"The {RAIL} (NRB) has trains and tracks.")
+    assert shop.train("sbe").status == shop.train("uad", later).status == 0
+    expander = fast(disambiguator=f"soft-vote({members})", min_confidence=1)
+    [found] = expansions(expander, "NRB has trains.")
+    assert sorted(other.long for other in found.candidates) == [RADIO, RAIL, BANK]
+
+
+def test_a_near_miss_of_a_name_is_not_let_pass():
+    with pytest.raises(SettingsError, match=r"choose from .*maddog-out"):
+        fast(disambiguator="maddog")
+    with pytest.raises(SettingsError, match="luke takes no representator"):
+        fast(disambiguator="luke:sbert")
+
+
+def test_the_command_that_training_suggests_can_be_pasted(shop, tmp_path):
+    hint = shop.train("sbe", "--output", tmp_path / "my models").stderr.split("acrostream ")[-1]
+    [event] = run(*shlex.split(hint), stdin=ON_RADIO.encode()).rows
+    assert event["expansions"][0]["long"] == RADIO
 
 
 @each_technique
