@@ -17,6 +17,7 @@ Scores = dict[str, float | int | None]
 
 _CONFIDENCE_BINS = 10
 _NO_ANSWER = -1
+_LABELS = 'every row needs "pairs": [{"short", "long"}], empty where there are none'
 
 
 class Result(NamedTuple):
@@ -36,14 +37,16 @@ class Result(NamedTuple):
 
 def suited_benchmarks(labelled: Sequence[Material]) -> list[str]:
     """Tell from the labels which benchmarks a file is for, raising InputError if it has none."""
+    for item in labelled:
+        if item.kind != "document" or item.pairs is None:
+            raise InputError(f"{item.document.id} is not a labelled document: {_LABELS}")
     pairs = [pair for item in labelled for pair in item.pairs or ()]
-    if not pairs or any(item.kind != "document" or item.pairs is None for item in labelled):
-        raise InputError(
-            'every row needs "pairs": [{"short", "long"}], empty where there are none, '
-            "and some row must have one"
-        )
-    if any(pair.in_text is not None for pair in pairs):
-        return ["definitions", "undefined", "end-to-end"]
+    if not pairs:
+        raise InputError(f"there is no pair to score: {_LABELS}, and some row must have one")
+    if (in_text := {pair.in_text for pair in pairs}) != {None}:
+        # A benchmark with no label would score 0, as if the technique had failed.
+        suits = {"definitions": in_text != {False}, "undefined": in_text != {True}}
+        return [*filter(suits.get, suits), "end-to-end"]
     written = 0
     for item in labelled:
         text = _cleaned(item.document.text or item.document.html or "").lower()

@@ -133,6 +133,21 @@ def test_labels_are_cleaned_as_the_text_is(tmp_path):
     assert (result["benchmark"], result["f1"]) == ("definitions", 1)
 
 
+@pytest.mark.parametrize(("in_text", "suited"), [(True, "definitions"), (False, "undefined")])
+def test_no_benchmark_runs_without_a_label_of_its_kind(in_text, suited, tmp_path):
+    row = {"id": 1, "text": "NRB", "pairs": [{"short": "NRB", "long": BANK, "in_text": in_text}]}
+    outcome = run(
+        "evaluate", "expansion", write_rows(tmp_path / "a.jsonl", [row]), "--profile=fast"
+    )
+    assert [result["benchmark"] for result in outcome.rows] == [suited, "end-to-end"]
+
+
+def test_the_row_without_labels_is_named(glossary_lines):
+    glossary_lines.write_text(glossary_lines.read_text() + '{"id": "d-7", "text": "NRB"}\n')
+    outcome = run("evaluate", "expansion", glossary_lines)
+    assert outcome.status == 1 and "d-7 is not a labelled document" in outcome.stderr
+
+
 def test_a_wrong_name_is_reported_before_any_result(glossary_lines):
     outcome = run("evaluate", "expansion", glossary_lines, "--extractor=maddog", "--extractor=x")
     assert (outcome.status, outcome.rows) == (1, []) and "no extractor is called" in outcome.stderr
