@@ -25,6 +25,8 @@ from .expansion.resolving import Resolver
 from .expansion.setup import Setup
 from .expansion.teaching import stream_lessons, teach
 
+_Paths = str | Path | Iterable[str | Path]
+
 _MAX_CANDIDATES = 5
 _WORTH_NAMING = 0.1
 """Beside an answer, the confidence from which another sense is listed as a candidate."""
@@ -48,8 +50,8 @@ class Expander:
     def from_files(
         cls,
         *paths: str | Path,
-        glossaries: Iterable[str | Path] = (),
-        watchlists: Iterable[str | Path] = (),
+        glossaries: _Paths = (),
+        watchlists: _Paths = (),
         on_refusal: Callable[[str], None] | None = None,
         **options: Any,
     ) -> Self:
@@ -62,7 +64,7 @@ class Expander:
             on_refusal: Told of each row that cannot be read. Without it, one raises InputError.
             options: The expansion settings in lower case, such as `profile="fast"`.
         """
-        lists = list(watchlists)
+        lists, glossaries = _each(watchlists), _each(glossaries)
         expander = cls(MemoryStore(), Snapshot.from_files(lists) if lists else None, **options)
 
         def refuse(refusal: Refusal) -> None:
@@ -113,7 +115,7 @@ class Expander:
         started = time.perf_counter()
         if isinstance(documents, str | Mapping | Document):
             raise InputError("expected a batch of documents; put a single one in a list")
-        parsed = [_parse(number, document) for number, document in enumerate(documents)]
+        parsed = [_parse(number, document) for number, document in enumerate(documents, 1)]
         if origins is not None and len(origins) != len(parsed):
             raise InputError(f"there are {len(parsed)} documents but {len(origins)} origins")
         with self._lock:
@@ -194,8 +196,13 @@ class Expander:
         return content_hash(origin, document, activation, self.model_version, given)
 
 
+def _each(paths: _Paths) -> list[str | Path]:
+    """A lone string is one path. Read by its letters, `/data/a.csv` would name the root folder."""
+    return [paths] if isinstance(paths, str | Path) else list(paths)
+
+
 def _parse(number: int, document: Document | Mapping[str, Any]) -> Document:
     try:
         return Document.parse(document)
     except InputError as error:
-        raise InputError(f"document {number + 1}: {error}") from None
+        raise InputError(f"document {number}: {error}") from None

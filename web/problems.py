@@ -57,7 +57,7 @@ def _describe(problem: dict[str, Any]) -> str:
     place = list(problem["loc"])
     while place and place[0] in _PLACES_LEFT_OUT:
         place.pop(0)
-    item = f"item {place.pop(0)}: " if place and isinstance(place[0], int) else ""
+    item = f"item {place.pop(0) + 1}: " if place and isinstance(place[0], int) else ""
     field = ".".join(map(str, place)) or "input"
     return f"{item}{field}: {problem['msg'].removeprefix('Value error, ')}"
 

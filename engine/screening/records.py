@@ -15,7 +15,7 @@ def parse_batch(records: Records) -> list[CustomerRecord]:
     if isinstance(records, str | Mapping | CustomerRecord):
         raise InputError("expected a batch of records; put a single one in a list")
     parsed: list[CustomerRecord] = []
-    for number, record in enumerate(records):
+    for number, record in enumerate(records, 1):
         try:
             parsed.append(CustomerRecord.parse(record))
         except InputError as error:

@@ -145,7 +145,7 @@ def test_the_largest_records_are_screened(screener, name):
 
 
 def test_bad_input_names_the_record_and_the_field(screener):
-    with pytest.raises(InputError, match="record 1: name"):
+    with pytest.raises(InputError, match="record 2: name"):
         screener.screen([RECORDS[0], {"id": "x", "name": "A" * 1001}])
     with pytest.raises(InputError, match="batch"):
         screener.screen(RECORDS[0])

@@ -81,7 +81,7 @@ def test_bad_requests_name_the_cause_and_never_quote_the_customer(api):
         ("/v1/screen", b'{"id": 1, "name": "\xff"}', "body"),
         ("/v1/screen", "[" * 100_000, "body"),
         ("/v1/screen", r'{"id": 1, "name": "Zebulon \ud800"}', "name: holds a lone surrogate"),
-        ("/v1/screen", json.dumps([HALVEX, {"id": 2}]), "item 1: name"),
+        ("/v1/screen", json.dumps([HALVEX, {"id": 2}]), "item 2: name"),
         ("/v1/screen", json.dumps({"id": 1, "name": "Zebulon" * 200}), "1000"),
         ("/v1/screen?min_score=nan", json.dumps(HALVEX), "min_score"),
         ("/v1/screen?remember=false", json.dumps(monitored("c", "Zebulon")), "monitor"),

@@ -1,4 +1,5 @@
 import unicodedata
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -169,6 +170,16 @@ def test_a_corrupt_watchlist_is_a_warning(store_url, store):
     with Expander.from_store(store_url, profile="fast") as expander:
         [event] = expander.expand([DEFINING])
     assert event.expansions[0].long == BANK and "watchlist cannot be read" in event.warnings[0]
+
+
+@pytest.mark.parametrize("kind", [str, Path])
+def test_a_lone_glossary_or_watchlist_needs_no_list(kind, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_rows(tmp_path / "terms.jsonl", [{"short": "NRB", "long": BANK}])
+    write_rows(tmp_path / "list.jsonl", [{"id": "e-1", "name": BANK}])
+    expander = fast(glossaries=kind("terms.jsonl"), watchlists=kind("list.jsonl"))
+    [found] = expansions(expander, "NRB paid.")
+    assert (found.long, found.watchlist_hits[0].entity_id) == (BANK, "e-1")
 
 
 def test_wrong_input_and_options_are_named(tmp_path):
