@@ -12,9 +12,9 @@ from acrostream.index.watchlist import Snapshot
 from acrostream.schemas import Entity
 
 from .larger_list import enlarged
-from .measuring import Figure, Inputs, in_new_process, rate
+from .measuring import Figure, Inputs, rate
 
-_PEER_RECORDS = 600
+_BATCH, _PEER_RECORDS = 256, 600
 # Loading compiled code is part of starting, not of screening. No benchmark query has these names.
 _WARM_UP = [{"id": "w", "name": name} for name in ("QZVK", "Quorzel Vantik Freight Ltd")]
 
@@ -58,15 +58,22 @@ def pruning(inputs: Inputs) -> Iterator[Figure]:
     yield Figure("alerts lost to pruning", 100 * len(every - pruned) / len(every), "%", at_most=0.2)
 
 
-def _rate_and_peak(inputs: Inputs, times: int) -> tuple[float, float]:
-    speed = rate(_screener(enlarged(inputs.entities(), times)).screen, inputs.records())
-    return speed, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
-
-
 def tenfold_list(inputs: Inputs) -> Iterator[Figure]:
-    """Each list gets a new process, so that both find word caches cold."""
-    large, peak = in_new_process(_rate_and_peak, inputs, 10)
-    usual, _ = in_new_process(_rate_and_peak, inputs, 1)
-    yield Figure("Screener, tenfold list", large, "records/CPU-s")
-    yield Figure("cost of a record, tenfold list", usual / large, "times", at_most=3)
+    """The lists take turns on each batch, so that the machine's drift falls on both.
+
+    They also take turns at going first, which is who finds the cache of words cold.
+    """
+    entities, records = inputs.entities(), inputs.records()
+    large = _screener(enlarged(entities, 10))
+    large.screen(records[:_BATCH])
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+    usual = _screener(entities)
+    seconds, timed = {usual: 0.0, large: 0.0}, records[_BATCH:]
+    for turn, start in enumerate(range(0, len(timed), _BATCH)):
+        batch = timed[start : start + _BATCH]
+        for screener in (usual, large) if turn % 2 else (large, usual):
+            seconds[screener] += len(batch) / rate(screener.screen, batch)
+    yield Figure("Screener, tenfold list", len(timed) / seconds[large], "records/CPU-s")
+    ratio = seconds[large] / seconds[usual]
+    yield Figure("cost of a record, tenfold list", ratio, "times", at_most=3)
     yield Figure("peak memory, tenfold list", peak, "MB", at_most=2000)

@@ -19,7 +19,7 @@ from .acronym_forms import (
     short_forms,
 )
 from .acronym_search import RESULT, Needs, Question, describe_longs, search_acronyms
-from .layout import LONG, MAX_SHORT_LETTERS, SHORT, Ints, NameTable, Records
+from .layout import LINE, LONG, MAX_SHORT_LETTERS, SHORT, Ints, NameTable, Records
 from .parsing import Name
 from .weights import ACRONYM_FIELDS, ACRONYMS, SCORES, STYLES
 
@@ -44,6 +44,7 @@ class Forms(NamedTuple):
 
     shorts: Records
     longs: Records
+    lines: Records
     table: NameTable
 
 
@@ -62,8 +63,8 @@ class _Side:
         self.shorts.sort(key=lambda short: LETTER_BITS[short[1].letters[0]])
         self.longs = [at for at in countries if is_long_form(names[at])]
         packed = [pack_short(form, countries[at], clsl) for at, form in self.shorts]
-        longs = long_records([countries[at] for at in self.longs], self.longs, table)
-        self.forms = Forms(np.frombuffer(bytearray().join(packed), SHORT), longs, table)
+        shorts = np.frombuffer(bytearray().join(packed), SHORT)
+        self.forms = forms_of(shorts, [countries[at] for at in self.longs], self.longs, table)
 
 
 class _Pair(NamedTuple):
@@ -74,14 +75,14 @@ class _Pair(NamedTuple):
     odds: float
 
 
-def long_records(
-    countries: Sequence[int] | Ints, names: Sequence[int] | Ints, table: NameTable
-) -> Records:
-    """Describe some names of a table as long forms."""
-    longs = np.zeros(len(names), LONG)
+def forms_of(
+    shorts: Records, countries: Sequence[int] | Ints, names: Sequence[int] | Ints, table: NameTable
+) -> Forms:
+    """Describe some names of a table as long forms, beside short forms that are ready."""
+    longs, lines = np.zeros(len(names), LONG), np.zeros(len(table.names), LINE)
     longs["countries"], longs["name"] = countries, names
-    describe_longs(table, longs)
-    return longs
+    describe_longs(table, longs, lines)
+    return Forms(shorts, longs, lines, table)
 
 
 def _by_initial(initials: Ints) -> tuple[Ints, Ints]:
@@ -170,8 +171,8 @@ class AcronymMatcher:
         sifted = np.empty(_SIFTED_AT_ONCE, np.int64)
         found: list[Records] = []
         for forms in (
-            (asked.shorts, listed.longs, listed.table.words, self._long_starts, True),
-            (listed.shorts, asked.longs, asked.table.words, self._short_starts, False),
+            (asked.shorts, listed.longs, listed.lines, listed.table, self._long_starts, True),
+            (listed.shorts, asked.longs, asked.lines, asked.table, self._short_starts, False),
         ):
             question = Question(*forms, needs, self._styles, prune)
             results, count = np.empty(0, RESULT), 1024

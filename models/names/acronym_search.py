@@ -7,8 +7,8 @@ import numpy as np
 
 from .acronym_styles import style_likelihood
 from .compiling import entry, inlined
-from .instructions import count_bits, prefetch
-from .layout import CORE, Floats, Ints, NameTable, Records
+from .instructions import count_bits, places_of, prefetch
+from .layout import CORE, LINE_LETTERS, Floats, Ints, NameTable, Records
 from .weights import PRUNING
 
 SYMBOLS = 36
@@ -34,8 +34,9 @@ class Question(NamedTuple):
 
     shorts: Records
     longs: Records
-    words: Records
-    """Those of the long forms."""
+    lines: Records
+    table: NameTable
+    """Both hold the names of the long forms."""
     starts: Ints
     """Where each initial's group begins."""
     query_is_short: bool
@@ -51,11 +52,11 @@ def symbol(letter: int) -> int:
 
 
 @entry
-def describe_longs(table: NameTable, longs: Records) -> None:
-    """Fill in the letters, initials, size and place of each long form."""
+def describe_longs(table: NameTable, longs: Records, lines: Records) -> None:
+    """Fill in the letters, initials and size of each long form, and its name's line."""
     for long in longs:
         name = table.names[long["name"]]
-        long["start"], long["words"] = name["start"], name["size"]
+        line, written = lines[long["name"]]["text"], 0
         for word in table.words[name["start"] : name["start"] + name["size"]]:
             long["initials"] |= 1 << symbol(word["text"][0])
             if not long["core_initials"]:
@@ -65,6 +66,8 @@ def describe_longs(table: NameTable, longs: Records) -> None:
             long["size"] += word["size"] + 1
             for at in range(word["size"]):
                 long["letters"] |= 1 << symbol(word["text"][at])
+                if written < LINE_LETTERS:
+                    line[written], written = word["text"][at], written + 1
 
 
 @inlined
@@ -86,6 +89,17 @@ def _may_reach(short: Any, long: Any, need: float) -> bool:
 
 
 @inlined
+def _is_in_order(short: Any, lines: Records, name: int) -> bool:
+    """Say whether the letters come in order in a line. One that is full may go on with them."""
+    later = places = -1
+    for at in range(short["size"]):
+        places = places_of(lines, name, short["text"][at]) & later
+        first = places & -places
+        later = -first ^ first
+    return (places != 0) | (lines[name]["text"][LINE_LETTERS - 1] != 0)
+
+
+@inlined
 def _is_spelled_by(short: Any, words: Records) -> bool:
     """Say whether the letters come in order, from a word's initial, and are not just its start."""
     text, size, found = short["text"], short["size"], 0
@@ -104,7 +118,8 @@ def _is_spelled_by(short: Any, words: Records) -> bool:
 def _weigh(question: Question, short: int, long: int, paths: Floats, result: Any) -> bool:
     """Fill in `result`, and say whether the pair has the likelihood that it needs."""
     ours, theirs = question.shorts[short], question.longs[long]
-    words = question.words[theirs["start"] : theirs["start"] + theirs["words"]]
+    name = question.table.names[theirs["name"]]
+    words = question.table.words[name["start"] : name["start"] + name["size"]]
     if not _is_spelled_by(ours, words):
         return False
     likelihood = 0.0
@@ -140,9 +155,13 @@ def _sift(question: Question, query: int, first: int, stop: int, sifted: Ints) -
         sifted[kept] = at
         kept += _may_reach(ours, theirs, _needed(ours, theirs, question.needs) - slack)
     for at in sifted[: kept if question.query_is_short else 0]:
-        for word in range(question.longs[at]["words"]):
-            prefetch(question.words, question.longs[at]["start"] + word)
-    return kept
+        prefetch(question.lines, question.longs[at]["name"])
+    count = 0
+    for at in sifted[:kept]:
+        short, long = _pair(question, query, at)
+        sifted[count] = at
+        count += _is_in_order(question.shorts[short], question.lines, question.longs[long]["name"])
+    return count
 
 
 @entry

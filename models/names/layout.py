@@ -74,10 +74,12 @@ LONG = np.dtype(
         ("leading", "<i8"),  # initials up to that of the first core word
         ("name", "<i4"),
         ("size", "<i4"),  # in letters
-        ("start", "<i4"),  # of its words in their table
-        ("words", "<i4"),
     ]
 )
+
+LINE_LETTERS = 64
+LINE = np.dtype([("text", "i1", LINE_LETTERS)])
+"""The first letters of a long form, with no spaces, to be compared all at once."""
 
 
 # Side 0 is the customer's name and side 1 the listed one.

@@ -26,9 +26,20 @@ def letter_bag(word: Any, costs: Floats) -> int:
 
 
 @inlined
+def differing_bits(one: int, other: int) -> int:
+    """Compare two bags, without their vowels if just one is from a script that has none."""
+    differing = one ^ other
+    ignored = -(differing >> _VOWELLESS) & (_VOWELS | 1 << _VOWELLESS)
+    return count_bits(differing & ~ignored)
+
+
+@inlined
 def likely_edit_cost(one: int, other: int) -> float:
     """Return what turning one word into the other seldom costs less than."""
-    differing = one ^ other
-    if differing >> _VOWELLESS:
-        differing &= ~(_VOWELS | 1 << _VOWELLESS)
-    return _PER_BIT * max(0, count_bits(differing) - _FREE_BITS)
+    return _PER_BIT * max(0, differing_bits(one, other) - _FREE_BITS)
+
+
+@inlined
+def most_differing_bits(edit_cost: float) -> int:
+    """Invert `likely_edit_cost`."""
+    return int(edit_cost / _PER_BIT + 1e-6) + _FREE_BITS

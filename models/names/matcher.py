@@ -10,7 +10,7 @@ import numpy as np
 from ...schemas.entities import Entity
 from ...schemas.matches import Match, MatchMethod
 from ..alignment.clsl import Clsl
-from .acronym_matcher import AcronymHit, AcronymMatcher, Forms, long_records
+from .acronym_matcher import AcronymHit, AcronymMatcher, forms_of
 from .customers import Customer, country_bits
 from .evidence import Fields, acronym_alignment, respaced_evidence, word_evidence
 from .factors import Effect, Lines, identifier_effects, name_effects, total
@@ -112,8 +112,8 @@ class Matcher:
         """Return the positions of all customers who could score `least`, and of a few more."""
         some, least = read_sketches(sketches), least - _ROUNDING
         table = NameTable(some.names, self._rarity.weigh(some.words))
-        longs = long_records(some.long_countries, some.long_names, table)
-        as_short, as_long = self.acronyms.plausible(Forms(some.shorts, longs, table), least)
+        forms = forms_of(some.shorts, some.long_countries, some.long_names, table)
+        as_short, as_long = self.acronyms.plausible(forms, least)
         owners = (
             some.key_owners[np.isin(some.keys, self._hashed_keys)],
             some.name_owners[[query for query, _, _ in self._similar(table, least)]],

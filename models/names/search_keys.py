@@ -19,6 +19,7 @@ _BASE, _SPREAD = 131, 0x61C8864680B583EB  # Products wrap round at 64 bits.
 _SKELETON, _SOUND, _GROUP, _TEXT = 1, 2, 3, 4
 _COMMON = RARITY.common_word
 _SIGNED_CONSONANTS = 3
+_ROWS_AHEAD = 64  # By then the processor has seen the pattern. Two rows share a cache line.
 _OPENING = 5
 """Long words that begin with these many consonants alike may end as they please."""
 _SELECTIVE = 4
@@ -48,7 +49,9 @@ def prefetch_buckets(table: KeyTable, keys: Ints) -> None:
     for key in keys:
         prefetch(table.starts, key >> table.shift)
     for key in keys:
-        prefetch(table.entries, table.starts[key >> table.shift])
+        first, stop = table.starts[key >> table.shift], table.starts[(key >> table.shift) + 1]
+        for at in range(first, min(stop, first + _ROWS_AHEAD), 2):
+            prefetch(table.entries, at)
 
 
 @inlined

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .compiling import inner
+from .compiling import inlined, inner
 from .instructions import prefetch
 from .layout import CORE, MAX_WORDS, Ints, Records, Workspace
-from .letter_bags import letter_bag, likely_edit_cost
+from .letter_bags import differing_bits, letter_bag, likely_edit_cost, most_differing_bits
 from .promise import PROBE, also_there, is_promising, trust_in
 from .search_keys import group_key, phrase_keys, prefetch_buckets, signature, word_keys
 from .similarity import same_text, similarity
@@ -33,6 +33,7 @@ class Marks(NamedTuple):
     names: Ints
     picked: Ints
     probes: Records
+    rows: Ints
     near: Records
 
 
@@ -41,7 +42,18 @@ def new_marks(index: WordIndex) -> Marks:
     sizes = (1, len(index.vocabulary), len(index.summaries), len(index.summaries))
     clock, words, names, picked = (np.zeros(size, np.int64) for size in sizes)
     probes, near = np.empty(MAX_WORDS, PROBE), np.empty(len(words), _NEAR)
-    return Marks(clock, words, names, picked, probes, near)
+    rows = np.empty(np.diff(index.near_words.starts).max(), np.int64)
+    return Marks(clock, words, names, picked, probes, rows, near)
+
+
+@inlined
+def _close_rows(bucket: Records, key: int, bag: int, most_bits: int, close: Ints) -> int:
+    """List the rows whose bags are like this one. Counting keeps a row, as a branch is costly."""
+    count = 0
+    for at in range(len(bucket)):
+        close[count] = at
+        count += (bucket[at]["key"] == key) & (differing_bits(bag, bucket[at]["bag"]) <= most_bits)
+    return count
 
 
 @inner
@@ -63,18 +75,17 @@ def _near_words(
     selective = word["sound_size"] >= _SELECTIVE or word["group"] != 0
     for key in keys:
         by_spelling = not word["group"] or key != group_key(word)
-        for row in rows[starts[key >> shift] : starts[(key >> shift) + 1]]:
+        bucket = rows[starts[key >> shift] : starts[(key >> shift) + 1]]
+        most_bits = most_differing_bits((1 - _LEAST_ALIKE) / per_edit) if by_spelling else 64
+        for at in marks.rows[: _close_rows(bucket, key, bag, most_bits, marks.rows)]:
+            row = bucket[at]
             likely = 1 - by_spelling * per_edit * likely_edit_cost(bag, row["bag"])
-            if (row["key"] != key) | (likely < _LEAST_ALIKE):
-                continue
-            cap = 1.0 if selective or row["bag"] == bag else _UNSEEN_ALIKE
+            cap = 1.0 if selective | (row["bag"] == bag) else _UNSEEN_ALIKE
             alike = min(likely, cap)
             weight = word["weight"] * trust_in(alike, reach)
             also = also_there(probes, bit, row["signature"])
-            if (
-                is_promising(weight, also, rest, row["rest"], alike >= _HOPEFUL_ALIKE)
-                and marks.words[row["word"]] != marks.clock[0]
-            ):
+            worthy = is_promising(weight, also, rest, row["rest"], alike >= _HOPEFUL_ALIKE)
+            if worthy and marks.words[row["word"]] != marks.clock[0]:
                 marks.words[row["word"]] = marks.clock[0]
                 marks.near[count]["word"], marks.near[count]["cap"] = row["word"], cap
                 prefetch(index.vocabulary, row["word"])

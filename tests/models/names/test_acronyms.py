@@ -90,3 +90,12 @@ def test_a_list_ten_times_the_size_does_not_flood():
 
 def test_a_longer_acronym_is_stronger_evidence():
     assert score(entry("Kestra Quay Zinc Works"), "KQZW") > score(entry("Kestra Quay"), "KQ")
+
+
+@pytest.mark.parametrize("letters_before", [62, 63, 64, 65])
+def test_an_initial_is_found_on_either_side_of_the_64th_letter(letters_before):
+    start = "Zhelmarovian Quarrymasters Kestrinvale Wharfingers "
+    filler = "Jor" + "ae" * 10
+    long = f"{start}{filler[: letters_before - len(start.replace(' ', ''))]} Xylography"
+    assert score(entry(long), "ZQKWJX") >= 0.7
+    assert score(entry("ZQKWJX"), long) >= 0.7
