@@ -78,7 +78,7 @@ def _near_words(
         bucket = rows[starts[key >> shift] : starts[(key >> shift) + 1]]
         most_bits = most_differing_bits((1 - _LEAST_ALIKE) / per_edit) if by_spelling else 64
         for at in marks.rows[: _close_rows(bucket, key, bag, most_bits, marks.rows)]:
-            row = bucket[at]
+            row: Any = bucket[at]
             likely = 1 - by_spelling * per_edit * likely_edit_cost(bag, row["bag"])
             cap = 1.0 if selective | (row["bag"] == bag) else _UNSEEN_ALIKE
             alike = min(likely, cap)
