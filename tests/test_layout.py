@@ -105,3 +105,10 @@ def test_the_main_classes_show_only_what_the_manual_names(package, name, page):
     text = (REPOSITORY / f"docs/{page}.md").read_text(encoding="utf-8")
     members = vars(getattr(importlib.import_module(f"acrostream.{package}"), name))
     assert [one for one in members if not one.startswith("_") and f".{one}" not in text] == []
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python 3.11.2, which Debian 12 has, matches those wrongly. An atomic group does the same."""
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[\d,]+\}+)\+")
+    sources = [path for folder in MAY_IMPORT for path in (REPOSITORY / folder).rglob("*.py")]
+    assert [path for path in sources if possessive.search(path.read_text(encoding="utf-8"))] == []

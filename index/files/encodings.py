@@ -22,7 +22,7 @@ _MARKS = (
 )
 _SAMPLE_BYTES = 20_000
 # In East Asian encodings a character's second byte may look like ASCII punctuation.
-_BYTE_WORD = re.compile(rb"(?:[A-Za-z]|[\x80-\xff][\x40-\x7b\x7d\x7e]?)++")
+_BYTE_WORD = re.compile(rb"(?>(?:[A-Za-z]|[\x80-\xff][\x40-\x7b\x7d\x7e]?)+)")
 _DECLARATION = re.compile(rb"""(?:encoding|charset)=["']?([\w-]+)""", re.IGNORECASE)
 _ASCII_RUN = re.compile("[\x00-\x7f]+")
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")

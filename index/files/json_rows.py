@@ -13,8 +13,8 @@ from .encodings import UNDECODED, has_undecoded_bytes
 from .rows import RefusedRow, Row
 from .source import MAX_ROW_CHARS, Source, open_source
 
-_TOKEN = re.compile(r'"(?:[^"\\\r\n]++|\\.)*+"?|[\[\]{},]|[^\s"\[\]{},]++')
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+_TOKEN = re.compile(r'"(?>(?:[^"\\\r\n]++|\\.)*)"?|[\[\]{},]|[^\s"\[\]{},]++')
+_STRING = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"?')
 _BRACKET = re.compile(r"[\[\]{}]")
 _ARRAY_START = re.compile(r'\[\s*(?:[\[\]{"\d]|null|$)')
 _JSON_LINE = re.compile(r'[\s\[{]*+"[^"]*+"\s*+:')

@@ -13,7 +13,7 @@ from ..files.source import MAX_ROW_CHARS, Source
 from .entries import DamagedListError
 
 _CHUNK_CHARS = 64 * 1024
-_PROLOG = re.compile(r"(?:\s++|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
+_PROLOG = re.compile(r"(?>(?:\s++|<\?.*?\?>|<!--.*?-->)*)", re.DOTALL)
 _ROOT = re.compile(r"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([\w.-]+)", re.IGNORECASE)
 
 

@@ -13,7 +13,7 @@ MAX_SHORT_CHARS = 32
 _DOTTED = r"(?:[^\W\d_]{1,2}\.){2,8}(?!\w)|(?:[A-Z][a-z]?\.){1,7}[A-Z](?![\w.])"
 _TOKEN = re.compile(
     r"(?:https?://|www\.)\S++|[\w.+-]{1,64}+@[\w-]++\.[\w.-]++"  # Addresses hold no acronyms.
-    rf"|({_DOTTED}|\w++(?:[-/&]\w++)*+(?:\+\+?(?![\w+])|#(?!\w))?)"
+    rf"|({_DOTTED}|\w++(?>(?:[-/&]\w++)*)(?:\+\+?(?![\w+])|#(?!\w))?)"
 )
 _PART = re.compile(r"[^-/_]+")
 _LETTERS = re.compile(r"[^\W\d_]+")

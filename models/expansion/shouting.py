@@ -6,7 +6,7 @@ from .languages import Language
 
 _CAPITAL = "A-ZÀ-ÖØ-Þ"
 _WORD = re.compile(rf"[{_CAPITAL}]++")
-_RUN = re.compile(rf"(?<!\w)[{_CAPITAL}]{{2,}}+(?:[ ,'&-]{{1,3}}+[{_CAPITAL}]++(?!\w))*+(?!\w)")
+_RUN = re.compile(rf"(?<!\w)[{_CAPITAL}]{{2,}}+(?>(?:[ ,'&-]{{1,3}}+[{_CAPITAL}]++(?!\w))*)(?!\w)")
 _VOWELS = re.compile("[AEIOUYÀ-ÆÈ-ÏÒ-ÖØ-Ü]")
 _LINE_START = re.compile(r"(?:\A|\n)[\W\d]{0,8}\Z")
 _LINE_END = re.compile(r"[ .:!*#]{0,8}(?:\n|\Z)")

@@ -23,7 +23,7 @@ from .words import Text, split
 # An acronym by its capitals, or a quoted word that may be one.
 _MENTION = re.compile(
     r"[A-Z](?<![\w&/-].)"
-    r"(?:[a-z]{0,2}[A-Z0-9][\w&]{0,14}+(?:[-/][A-Z0-9][\w&]{0,14}+){0,3}+(?! \d{5})"
+    r"(?:[a-z]{0,2}[A-Z0-9][\w&]{0,14}+(?>(?:[-/][A-Z0-9][\w&]{0,14}+){0,3})(?! \d{5})"
     r"|(?<=[\"“].)[a-z]{2,7}+(?=[\"”]))"
 )
 _ANOTHER_ACRONYM = re.compile(r"[A-Z]?[a-z-]{0,9}[A-Z][A-Z0-9]{1,4}s?|[A-Z]{2,}[a-z]{1,2}")

@@ -23,11 +23,11 @@ _PHRASE, _MARK, _ADJACENT, _DESCRIBED = (-1.0, -1.0), (-0.8, -1.7), (-1.0, -1.85
 _DISTANT = (1.0, -2.0)
 
 _TRIMMED = f" \n,.–—-{QUOTES}"
-_BRACKETS = re.compile(r"[(\[]((?:[^()\[\]]{1,250}+|[(\[][^()\[\]]{0,60}+[)\]]){1,9}+)[)\]]")
+_BRACKETS = re.compile(r"[(\[]((?>(?:[^()\[\]]{1,250}+|[(\[][^()\[\]]{0,60}+[)\]]){1,9}))[)\]]")
 # Most brackets in reports hold only figures, as in "(n = 12)".
 _WORDED = re.compile(r"[^\W\d](?! ?[=<>]|\d*%)")
 _LAW_NUMBER = re.compile(r" (?:[Nn]\.?[or°º]\.? ?)?\d{1,5}/\d")  # "Regulation (EU) No 269/2014"
-_ITEM = re.compile(r"(?:[^,; ]|,(?! )| (?![–—-] )){1,250}+")
+_ITEM = re.compile(r"(?>(?:[^,; ]|,(?! )| (?![–—-] )){1,250})")
 # These two are written backwards, to be matched leftwards from a bracket or an equals sign.
 _WORD_BEFORE = re.compile(rf"\s{{0,2}}[{QUOTES}]?(?:[a-z]{{1,4}}'(?=[A-Z]))?([^\s,;:]{{1,24}})")
 _TERM_BEFORE = re.compile(r" ?\)?([\w&/.+-]{0,19}[^\W_])(?![\w&/.+-])")
