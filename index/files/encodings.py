@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from itertools import chain
 
+from ...models.text.repeats import any_number_of
 from ...schemas.settings.lists import FileSettings
 from .code_pages import guess_code_page
 
@@ -22,7 +23,8 @@ _MARKS = (
 )
 _SAMPLE_BYTES = 20_000
 # In East Asian encodings a character's second byte may look like ASCII punctuation.
-_BYTE_WORD = re.compile(rb"(?>(?:[A-Za-z]|[\x80-\xff][\x40-\x7b\x7d\x7e]?)+)")
+_BYTE_LETTER = r"[A-Za-z]|[\x80-\xff][\x40-\x7b\x7d\x7e]?"
+_BYTE_WORD = re.compile(f"(?:{_BYTE_LETTER}){any_number_of(_BYTE_LETTER)}".encode())
 _DECLARATION = re.compile(rb"""(?:encoding|charset)=["']?([\w-]+)""", re.IGNORECASE)
 _ASCII_RUN = re.compile("[\x00-\x7f]+")
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")

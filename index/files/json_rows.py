@@ -8,13 +8,14 @@ from typing import Any, cast
 
 import orjson
 
+from ...models.text.repeats import any_number_of
 from ...schemas import limits
 from .encodings import UNDECODED, has_undecoded_bytes
 from .rows import RefusedRow, Row
 from .source import MAX_ROW_CHARS, Source, open_source
 
-_TOKEN = re.compile(r'"(?>(?:[^"\\\r\n]++|\\.)*)"?|[\[\]{},]|[^\s"\[\]{},]++')
-_STRING = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"?')
+_TOKEN = re.compile('"' + any_number_of(r'[^"\\\r\n]++|\\.') + r'"?|[\[\]{},]|[^\s"\[\]{},]++')
+_STRING = re.compile('"' + any_number_of(r'[^"\\]++|\\.') + '"?')
 _BRACKET = re.compile(r"[\[\]{}]")
 _ARRAY_START = re.compile(r'\[\s*(?:[\[\]{"\d]|null|$)')
 _JSON_LINE = re.compile(r'[\s\[{]*+"[^"]*+"\s*+:')

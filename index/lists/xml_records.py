@@ -8,12 +8,13 @@ from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
+from ...models.text.repeats import any_number_of
 from ...schemas import limits
 from ..files.source import MAX_ROW_CHARS, Source
 from .entries import DamagedListError
 
 _CHUNK_CHARS = 64 * 1024
-_PROLOG = re.compile(r"(?>(?:\s++|<\?.*?\?>|<!--.*?-->)*)", re.DOTALL)
+_PROLOG = re.compile(any_number_of(r"\s++|<\?.*?\?>|<!--.*?-->"), re.DOTALL)
 _ROOT = re.compile(r"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([\w.-]+)", re.IGNORECASE)
 
 

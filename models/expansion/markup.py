@@ -7,11 +7,13 @@ import html
 import re
 from typing import NamedTuple
 
+from ..text.repeats import any_number_of
 from .passage import OffsetMap, Passage
 
+_ATTRIBUTES = any_number_of(r"=\s*+(?:\"[^\"]*+\"|'[^']*+')|[^>]")
 _MARKUP = re.compile(
     r"<!--.*?(?:-->|\Z)"
-    r"|<(/?)([a-zA-Z][^\s/>]*+)((?>(?:=\s*+(?:\"[^\"]*+\"|'[^']*+')|[^>])*))(?:>|\Z)"
+    rf"|<(/?)([a-zA-Z][^\s/>]*+)({_ATTRIBUTES})(?:>|\Z)"
     r"|<[!?/][^>]*+(?:>|\Z)"
     r"|&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});"
     r"|\s{2,}+|[\t\r\n\f]",

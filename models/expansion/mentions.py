@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Container, Iterator
 from typing import Literal, NamedTuple
 
+from ..text.repeats import any_number_of
 from .languages import Language
 from .short_forms import is_roman_numeral, is_vowelless, looks_like_acronym, singular
 from .shouting import shouted_offsets
@@ -11,9 +12,10 @@ from .shouting import shouted_offsets
 MAX_SHORT_CHARS = 32
 
 _DOTTED = r"(?:[^\W\d_]{1,2}\.){2,8}(?!\w)|(?:[A-Z][a-z]?\.){1,7}[A-Z](?![\w.])"
+_JOINED = any_number_of(r"[-/&]\w++")
 _TOKEN = re.compile(
     r"(?:https?://|www\.)\S++|[\w.+-]{1,64}+@[\w-]++\.[\w.-]++"  # Addresses hold no acronyms.
-    rf"|({_DOTTED}|\w++(?>(?:[-/&]\w++)*)(?:\+\+?(?![\w+])|#(?!\w))?)"
+    rf"|({_DOTTED}|\w++{_JOINED}(?:\+\+?(?![\w+])|#(?!\w))?)"
 )
 _PART = re.compile(r"[^-/_]+")
 _LETTERS = re.compile(r"[^\W\d_]+")

@@ -2,11 +2,13 @@
 
 import re
 
+from ..text.repeats import any_number_of
 from .languages import Language
 
 _CAPITAL = "A-ZÀ-ÖØ-Þ"
 _WORD = re.compile(rf"[{_CAPITAL}]++")
-_RUN = re.compile(rf"(?<!\w)[{_CAPITAL}]{{2,}}+(?>(?:[ ,'&-]{{1,3}}+[{_CAPITAL}]++(?!\w))*)(?!\w)")
+_MORE_WORDS = any_number_of(rf"[ ,'&-]{{1,3}}+[{_CAPITAL}]++(?!\w)")
+_RUN = re.compile(rf"(?<!\w)[{_CAPITAL}]{{2,}}+{_MORE_WORDS}(?!\w)")
 _VOWELS = re.compile("[AEIOUYÀ-ÆÈ-ÏÒ-ÖØ-Ü]")
 _LINE_START = re.compile(r"(?:\A|\n)[\W\d]{0,8}\Z")
 _LINE_END = re.compile(r"[ .:!*#]{0,8}(?:\n|\Z)")
