@@ -134,7 +134,7 @@ def measure(
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Print one line of JSON. The status is 1 if an alert is wrong; a missed target is shown."""
+    """Print one line of JSON. The status is 1 if an alert is wrong or the speed-up is too small."""
     parser = argparse.ArgumentParser(prog="python -m benchmarks.rescreening", description=__doc__)
     parser.add_argument("--data", type=Path, default=os.environ.get("ACROSTREAM_DATA"))
     parser.add_argument("--queries", type=Path, help="by default screening/queries.dev.jsonl.gz")
@@ -158,8 +158,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if store.tables():
             parser.error("the store must be empty")
         figures = measure(store, old, new, changed, customers)
-    print(json.dumps(figures | {"target_speedup": _TARGET_SPEEDUP}))
-    return int(figures["missed"] + figures["not_lifted"] > 0)
+    print(json.dumps(figures))
+    wrong = figures["missed"] + figures["not_lifted"]
+    return int(wrong > 0 or figures["speedup"] < _TARGET_SPEEDUP)
 
 
 if __name__ == "__main__":
