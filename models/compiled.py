@@ -10,6 +10,9 @@ import numba
 
 from .compile_notice import announce_compiling
 
+CACHE_LINE = 64
+"""Bytes that a processor reads from memory at once."""
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 

@@ -6,9 +6,8 @@ from typing import Any, cast
 from llvmlite import ir
 from numba import extending, types
 
+from ..compiled import CACHE_LINE
 from .layout import LINE_LETTERS
-
-_CACHE_LINE = 64
 
 
 def _prefetch(_typing: Any, array: Any, at: Any) -> Any:
@@ -19,8 +18,8 @@ def _prefetch(_typing: Any, array: Any, at: Any) -> Any:
         kind = ir.FunctionType(ir.VoidType(), [address.type, *(one.type for one in options)])
         function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
         size = context.get_abi_sizeof(start.type.pointee)
-        last = [size - 1] if size > _CACHE_LINE else []
-        for offset in (*range(0, size, _CACHE_LINE), *last):
+        last = [size - 1] if size > CACHE_LINE else []
+        for offset in (*range(0, size, CACHE_LINE), *last):
             builder.call(function, [builder.gep(address, [ir.IntType(64)(offset)]), *options])
         return context.get_dummy_value()
 

@@ -12,7 +12,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from ...compiled import inner
+from ...compiled import CACHE_LINE, inner
 from ..packing import Floats
 
 Shorts = NDArray[np.int16]
@@ -21,7 +21,6 @@ STEPS = np.float32(2**13)
 """What 1 becomes in a vector, whose values lie from -1 to 1."""
 _LANES = 16
 _TILE = 4 * _LANES  # So many columns of a matrix stay in the nearest cache.
-_CACHE_LINE = 64
 
 
 class Tiled(NamedTuple):
@@ -52,8 +51,8 @@ def tiled(matrices: NDArray[Any]) -> Tiled:
 
 def _aligned(array: Shorts) -> Shorts:
     """Copy to the start of a cache line, or every wide read would straddle two."""
-    room = np.empty(array.size + _CACHE_LINE, dtype=array.dtype)
-    skip = -room.ctypes.data % _CACHE_LINE // array.itemsize
+    room = np.empty(array.size + CACHE_LINE, dtype=array.dtype)
+    skip = -room.ctypes.data % CACHE_LINE // array.itemsize
     copy = room[skip : skip + array.size].reshape(array.shape)
     copy[:] = array
     return copy
