@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from ..schemas.settings.groups import Settings
-from ..telemetry.health import serve_health
+from ..telemetry.health import HealthServer, OwnStatus
 from ..telemetry.logs import configure_logs, log
 from .delivery.agent import Agent
 from .delivery.role import Role
@@ -29,15 +29,28 @@ def run_worker(roles: Sequence[Role[Any, Any]], settings: Settings) -> NoReturn:
     the one way to recover that loses nothing.
     """
     configure_logs(settings.worker.log_level)
+    server = HealthServer(settings.common.host, settings.worker.metrics_port)
+    status = OwnStatus(role.name for role in roles)
+    server.start(status)
+    run_roles(roles, settings, status, metrics_port=server.server_port)
+
+
+def run_roles(
+    roles: Sequence[Role[Any, Any]], settings: Settings, status: OwnStatus, *, metrics_port: int
+) -> NoReturn:
+    """Do the work of `run_worker`, in a process whose logs and `status` are already seen to."""
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    status = asyncio.new_event_loop().run_until_complete(_serve(roles, settings))
+    serving = _serve(roles, settings, status, metrics_port)
+    code = asyncio.new_event_loop().run_until_complete(serving)
     sys.stderr.flush()
     # An orderly exit would wait for engine threads, which may be in an outage or stuck.
-    os._exit(status)
+    os._exit(code)
 
 
-async def _serve(roles: Sequence[Role[Any, Any]], settings: Settings) -> int:
+async def _serve(
+    roles: Sequence[Role[Any, Any]], settings: Settings, status: OwnStatus, port: int
+) -> int:
     loop = asyncio.get_running_loop()
     ending: asyncio.Future[BaseException | None] = loop.create_future()
 
@@ -47,9 +60,8 @@ async def _serve(roles: Sequence[Role[Any, Any]], settings: Settings) -> int:
     for number in (signal.SIGTERM, signal.SIGINT):
         loop.add_signal_handler(number, end, None)
     agents = [Agent(role, settings, end) for role in roles]
-    host, kafka = settings.common.host, settings.kafka.kafka
-    port = serve_health(host, settings.worker.metrics_port, [agent.health for agent in agents])
-    log.info("starting", roles=[role.name for role in roles], kafka=kafka, metrics_port=port)
+    status.roles = {agent.health.role: agent.health for agent in agents}
+    log.info("starting", roles=list(status.roles), kafka=settings.kafka.kafka, metrics_port=port)
     running = asyncio.gather(*(agent.run() for agent in agents))
     running.add_done_callback(lambda done: end(done.exception()))
 

@@ -4,16 +4,18 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any
+from typing import Any, Protocol
 
 import orjson
-from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, Metric, generate_latest
 
 from ..schemas.errors import SettingsError
 from . import metrics
 from .logs import log
+
+_STARTING = "starting"
 
 
 class Health:
@@ -23,7 +25,7 @@ class Health:
         self.role = role
         self._stuck_after = stuck_after
         self._progress_at: float | None = None
-        self._obstacles = {"start": "starting"}
+        self._obstacles = {"start": _STARTING}
         self._last_progress = metrics.LAST_PROGRESS.labels(role)
         self._last_progress.set_to_current_time()
         metrics.READY.labels(role).set_function(lambda: not self.why_not_ready())
@@ -53,11 +55,57 @@ class Health:
         return self.why_stuck() or "; ".join(obstacles) or None
 
 
-class _Server(ThreadingHTTPServer):
-    def __init__(self, host: str, port: int, roles: Sequence[Health]) -> None:
+Problems = dict[str, str | None]
+"""By role; None where all is well."""
+
+
+class Status(Protocol):
+    """What the server tells: of this process, or of several as if they were one."""
+
+    def collect(self) -> Iterable[Metric]:
+        """Return the metrics."""
+        ...
+
+    def problems(self, *, readiness: bool) -> Problems:
+        """Say why each role is stuck, or why it is not ready."""
+        ...
+
+
+class OwnStatus:
+    """The status of this process. A role is starting until its `Health` is added."""
+
+    def __init__(self, roles: Iterable[str]) -> None:
+        self.roles: dict[str, Health | None] = dict.fromkeys(roles)
+
+    def collect(self) -> Iterable[Metric]:
+        """See `Status`."""
+        return metrics.REGISTRY.collect()
+
+    def problems(self, *, readiness: bool) -> Problems:
+        """See `Status`."""
+        ask, early = (Health.why_not_ready, _STARTING) if readiness else (Health.why_stuck, None)
+        return {role: ask(health) if health else early for role, health in self.roles.items()}
+
+
+class HealthServer(ThreadingHTTPServer):
+    """Takes its port when it is made, and answers once it is started."""
+
+    status: Status
+
+    def __init__(self, host: str, port: int) -> None:
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        self.roles = roles
-        super().__init__((host, port), _Handler)
+        try:
+            super().__init__((host, port), _Handler)
+        except OSError as error:
+            raise SettingsError(
+                f"cannot serve metrics on {host}:{port}: {error.strerror}. "
+                "Each worker on a machine needs its own ACROSTREAM_METRICS_PORT."
+            ) from None
+
+    def start(self, status: Status) -> None:
+        """Serve from a thread, so that a blocked event loop still shows as stuck."""
+        self.status = status
+        threading.Thread(target=self.serve_forever, name="health", daemon=True).start()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         log.debug("a probe failed", exc_info=sys.exception())
@@ -67,13 +115,12 @@ class _Handler(BaseHTTPRequestHandler):
     timeout = 10
 
     def do_GET(self) -> None:
-        assert isinstance(self.server, _Server)
+        assert isinstance(self.server, HealthServer)
         path = self.path.partition("?")[0]
         if path == "/metrics":
-            self._answer(200, CONTENT_TYPE_PLAIN_0_0_4, generate_latest(metrics.REGISTRY))
+            self._answer(200, CONTENT_TYPE_PLAIN_0_0_4, generate_latest(self.server.status))
         elif path in ("/healthz", "/readyz"):
-            ask = Health.why_stuck if path == "/healthz" else Health.why_not_ready
-            problems = {health.role: ask(health) for health in self.server.roles}
+            problems = self.server.status.problems(readiness=path == "/readyz")
             body = orjson.dumps({role: problem or "ok" for role, problem in problems.items()})
             self._answer(503 if any(problems.values()) else 200, "application/json", body + b"\n")
         else:
@@ -88,16 +135,3 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, format: str, *args: Any) -> None:
         """Probes come every few seconds and are not worth a line each."""
-
-
-def serve_health(host: str, port: int, roles: Sequence[Health]) -> int:
-    """Serve from a thread, so that a blocked event loop still shows as stuck. Return the port."""
-    try:
-        server = _Server(host, port, roles)
-    except OSError as error:
-        raise SettingsError(
-            f"cannot serve metrics on {host}:{port}: {error.strerror}. "
-            "Each worker on a machine needs its own ACROSTREAM_METRICS_PORT."
-        ) from None
-    threading.Thread(target=server.serve_forever, name="health", daemon=True).start()
-    return server.server_port

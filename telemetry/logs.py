@@ -58,9 +58,10 @@ class _Sparing(logging.Filter):
         return True
 
 
-def configure_logs(level: str) -> None:
-    """Send our logs, and the warnings of libraries, to standard error."""
+def configure_logs(level: str, **fields: object) -> None:
+    """Send our logs, and the warnings of libraries, to standard error. Each line has `fields`."""
     shared: list[Processor] = [
+        lambda _logger, _level, entry: {**entry, **fields},
         structlog.stdlib.add_log_level,
         structlog.stdlib.add_logger_name,
         structlog.processors.TimeStamper(fmt="iso", key="time"),

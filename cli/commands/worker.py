@@ -12,6 +12,16 @@ app = typer.Typer(add_completion=False)
 @app.command()
 def worker(
     only: Annotated[RoleName | None, typer.Option(help="Run one role, not both.")] = None,
+    processes: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=256,
+            metavar="N",
+            help="Processes to run: at most one for each core and each partition.",
+            show_default="ACROSTREAM_PROCESSES, or 1",
+        ),
+    ] = None,
 ) -> None:
     """Screen customer-records and expand documents from Kafka, until stopped.
 
@@ -20,8 +30,13 @@ def worker(
     Example: ACROSTREAM_STORE=redis://127.0.0.1:6379/0 acrostream worker --only screening
     """
     from ...schemas.settings.groups import Settings
-    from ...streams.roles import load_roles
+    from ...streams.processes import run_processes
+    from ...streams.roles import checked_store, load_roles
     from ...streams.worker import run_worker
 
-    settings = Settings()
-    run_worker(load_roles([only] if only else list(RoleName), settings), settings)
+    settings = Settings(processes=processes)
+    names = [role.value for role in ([only] if only else RoleName)]
+    if settings.worker.processes == 1:
+        run_worker(load_roles(names, settings), settings)
+    checked_store(settings).close()
+    run_processes(load_roles, names, settings)

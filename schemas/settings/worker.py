@@ -16,6 +16,12 @@ class WorkerSettings(EnvSettings):
         le=65535,
         description="Port of a worker's `/metrics`, `/healthz` and `/readyz`.",
     )
+    processes: int = Field(
+        default=1,
+        ge=1,
+        le=256,
+        description="Processes that a worker runs, each on its own partitions. One uses one core.",
+    )
     record_batch_size: int = Field(
         default=512, ge=1, description="Most records screened in one batch."
     )

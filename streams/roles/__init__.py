@@ -12,12 +12,7 @@ from ..delivery.role import Role
 
 def load_roles(names: Iterable[str], settings: Settings) -> list[Role[Any, Any]]:
     """Make the roles from the settings. Their engines load later, in the worker's threads."""
-    if settings.store.store is None:
-        raise SettingsError(
-            "a worker needs ACROSTREAM_STORE, such as redis://127.0.0.1:6379/0, so that all "
-            "workers screen against the same lists"
-        )
-    return [_role(name, _checked_store(settings), settings) for name in names]
+    return [_role(name, checked_store(settings), settings) for name in names]
 
 
 def _role(name: str, store: Store, settings: Settings) -> Role[Any, Any]:
@@ -31,8 +26,13 @@ def _role(name: str, store: Store, settings: Settings) -> Role[Any, Any]:
     return ExpansionRole(store, settings)
 
 
-def _checked_store(settings: Settings) -> Store:
+def checked_store(settings: Settings) -> Store:
     """Fail at once on a refusal, or a store that evicts. An outage is waited out later."""
+    if settings.store.store is None:
+        raise SettingsError(
+            "a worker needs ACROSTREAM_STORE, such as redis://127.0.0.1:6379/0, so that all "
+            "workers screen against the same lists"
+        )
     store = open_store(settings)
     with suppress(StoreUnavailableError):
         store.check_durable()

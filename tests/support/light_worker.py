@@ -24,6 +24,7 @@ from acrostream.schemas.settings.groups import Settings
 from acrostream.streams.delivery import faust_overrides
 from acrostream.streams.delivery.role import Role
 from acrostream.streams.kafka import Message, Publisher, Topics, publisher
+from acrostream.streams.processes import run_processes
 from acrostream.streams.worker import run_worker
 
 
@@ -152,4 +153,7 @@ if __name__ == "__main__":
         if argument in CHANGES:
             CHANGES[argument]()
     names = [argument for argument in sys.argv[1:] if argument not in CHANGES]
-    run_worker([LightRole(name) for name in names or ["screening"]], Settings())
+    names, settings = names or ["screening"], Settings()
+    if settings.worker.processes > 1:
+        run_processes(lambda names, _: list(map(LightRole, names)), names, settings)
+    run_worker(list(map(LightRole, names)), settings)
