@@ -1,5 +1,7 @@
 """Listed parties, in one form whatever list they came from."""
 
+from typing import Any
+
 from pydantic import BaseModel, ConfigDict, Field
 
 from .inputs import PartyType
@@ -90,3 +92,20 @@ class Entity(BaseModel):
     def summary(self) -> EntitySummary:
         """Return the part that events carry."""
         return EntitySummary.model_validate(vars(self))
+
+
+_FIELDS = set(Entity.model_fields)
+_set = object.__setattr__
+
+
+def trusted_entity(fields: dict[str, Any]) -> Entity:
+    """Wrap valid values of all the fields, in their order.
+
+    Unlike `model_construct`, it gives no entity a set of its own fields, which is half its size.
+    """
+    entity = object.__new__(Entity)
+    _set(entity, "__dict__", fields)
+    _set(entity, "__pydantic_fields_set__", _FIELDS)
+    _set(entity, "__pydantic_extra__", None)
+    _set(entity, "__pydantic_private__", None)
+    return entity

@@ -2,6 +2,8 @@
 
 import io
 import re
+from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import BinaryIO
 
@@ -21,15 +23,15 @@ _USUAL = (
     *("gb18030", "cp932", "euc-jp", "cp949", "cp950"),
 )
 _SAMPLE_LINES, _LINE_BYTES = 200, 256
+_BLOCK_BYTES = 64 * 1024
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def detect_encoding(stream: BinaryIO, encoding: str | None = None) -> tuple[str, float]:
     """Return an encoding and the confidence in it. `encoding` is that of text not in Unicode."""
     # The first accent may come last, and lines of plain ASCII would outweigh it.
-    lines = filter(_shows_encoding, iter(lambda: stream.readline(_LINE_BYTES), b""))
     found = chardet.detect(
-        b"".join(islice(lines, _SAMPLE_LINES)),
+        b"".join(islice(_telling_lines(stream), _SAMPLE_LINES)),
         include_encodings=_USUAL,
         prefer_superset=True,
         compat_names=False,
@@ -39,6 +41,16 @@ def detect_encoding(stream: BinaryIO, encoding: str | None = None) -> tuple[str,
     if encoding and not name.startswith("utf"):
         return encoding, 1
     return name.replace("ascii", "utf-8"), found["confidence"]
+
+
+def _telling_lines(stream: BinaryIO) -> Iterator[bytes]:
+    """A file may be all ASCII, so it is passed over by blocks of whole lines."""
+    while block := stream.read(_BLOCK_BYTES):
+        begun = len(block) - block.rfind(b"\n") - 1
+        block += stream.readline(-begun % _LINE_BYTES)
+        if _shows_encoding(block) or b"<?xml" in block:
+            lines = iter(partial(io.BytesIO(block).readline, _LINE_BYTES), b"")
+            yield from filter(_shows_encoding, lines)
 
 
 def _shows_encoding(line: bytes) -> bool:

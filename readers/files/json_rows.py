@@ -43,20 +43,29 @@ def holds_json(source: Source) -> bool:
 
 def json_rows(source: Source) -> Iterator[Row | Refusal]:
     """Yield the objects of an open file."""
-    texts = enumerate(source.lines(), 1) if _one_per_line(source.head) else _values(source)
-    for line, text in texts:
-        if not text.strip(" \t\r\n\x1a"):
-            continue
-        try:
-            value = _parse(text)
-        except ValueError as error:
-            yield Refusal(line, str(error))
-            continue
-        for item in _unwrapped(source, line, value):
-            if isinstance(item, dict):
-                yield Row(line, cast("dict[str, Any]", item))
-            else:
-                yield Refusal(line, "is not a JSON object")
+    for line, text in json_texts(source):
+        yield from rows_in(source, line, text)
+
+
+def json_texts(source: Source) -> Iterator[tuple[int, str]]:
+    """Yield the text of each value, and the line on which it starts."""
+    return enumerate(source.lines(), 1) if _one_per_line(source.head) else _values(source)
+
+
+def rows_in(source: Source, line: int, text: str) -> list[Row | Refusal]:
+    """Parse one of `json_texts`."""
+    if not text.strip(" \t\r\n\x1a"):
+        return []
+    try:
+        value = _parse(text)
+    except ValueError as error:
+        return [Refusal(line, str(error))]
+    return [
+        Row(line, cast("dict[str, Any]", item))
+        if isinstance(item, dict)
+        else Refusal(line, "is not a JSON object")
+        for item in _unwrapped(source, line, value)
+    ]
 
 
 def _one_per_line(head: str) -> bool:
@@ -106,6 +115,8 @@ def _unwrapped(source: Source, line: int, value: object) -> list[object]:
     if not isinstance(value, dict):
         return [value]
     fields = cast("dict[str, Any]", value)
+    if fields.keys().isdisjoint(_ENVELOPE_KEYS):
+        return [fields]
     keys = [key for key in _ENVELOPE_KEYS if isinstance(fields.get(key), list)]
     if keys and fields.keys().isdisjoint(_ROW_KEYS):
         return [item for key in keys for item in fields[key]]

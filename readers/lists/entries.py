@@ -3,15 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from operator import itemgetter
 from typing import Any, Literal, TypeVar
-
-from more_itertools import map_reduce
 
 from ...models.text.countries import country_code
 from ...models.text.dates import DateOrder, read_dates
 from ...schemas import limits
-from ...schemas.entities import Entity, Link
+from ...schemas.entities import Entity, Link, trusted_entity
 from ...schemas.errors import InputError
 from ...schemas.inputs import PartyType
 from ..files import Refusal
@@ -57,6 +54,27 @@ class Facts:
         self.identifiers |= other.identifiers
         return self
 
+    def copy_facts(self) -> "Facts":
+        """Return the values as they are now."""
+        return Facts(
+            names=self.names.copy(),
+            aliases=self.aliases.copy(),
+            weak_aliases=self.weak_aliases.copy(),
+            countries=self.countries.copy(),
+            identifiers=self.identifiers.copy(),
+        )
+
+    def has_same_facts(self, other: "Facts") -> bool:
+        """Say whether both are sure to have the same canonical form."""
+        return (
+            self.names == other.names
+            and {*self.names, *self.aliases} == {*other.names, *other.aliases}
+            and self.weak_aliases == other.weak_aliases
+            and self.countries == other.countries
+            and self.identifiers == other.identifiers
+            and any(map(str.strip, self.names))
+        )
+
     def canonical(self) -> dict[str, Any]:
         """Sort the values, so that a release that only reorders them changes no version."""
         strong = [name for name in map(joined, self.names + self.aliases) if name]
@@ -91,11 +109,13 @@ class Entry(Facts):
 
         So a reader must never change what it does before this call: that would void dismissals.
         """
-        self.first = self.first or Facts().add_facts(self)
+        self.first = self.first or self.copy_facts()
 
     def add(self, detail: Detail, *texts: str) -> None:
         """Add those that are not blank."""
-        self.details.update((detail, text) for text in map(joined, filter(None, texts)) if text)
+        for text in texts:
+            if text and (text := joined(text)):
+                self.details.add((detail, text))
 
     def add_address(self, *parts: str) -> None:
         """Join the lines of one address."""
@@ -103,21 +123,23 @@ class Entry(Facts):
 
     def add_day(self, detail: Detail, *texts: str, order: DateOrder | None = None) -> None:
         """Add those that are one date and no other."""
-        readings = (read_dates(_TIME.sub("", text), order=order) for text in texts if text)
-        self.add(detail, *(one[0] for one in readings if len(one) == 1 and "/" not in one[0]))
+        for text in filter(None, texts):
+            readings = read_dates(_TIME.sub("", text), order=order)
+            if len(readings) == 1 and "/" not in readings[0]:
+                self.add(detail, *readings)
 
     def add_url(self, *texts: str) -> None:
         """Add those that are web addresses, since pages will link to them."""
-        self.add("url", *(text for text in texts if text.startswith(("https://", "http://"))))
+        self.add("url", *[text for text in texts if text.startswith(("https://", "http://"))])
 
     def add_countries(self, *texts: str) -> None:
         """Add those that name a country."""
-        self.countries.update(code for text in texts if text and (code := country_code(text)))
+        self.countries.update(filter(None, map(country_code, filter(None, texts))))
 
     def add_birth_dates(self, *texts: str, order: DateOrder | None = None) -> None:
-        """Add every reading of each date or, failing that, the years in it."""
+        """Add every reading of each date."""
         for text in filter(None, texts):
-            self.birth_dates.update(read_dates(text, order=order) or _YEAR.findall(text))
+            self.birth_dates.update(birth_readings(text, order))
 
     def add_identifier(self, value: str, kind: str = "", country: str = "") -> None:
         """Add a number, with the list's own word for its kind."""
@@ -127,7 +149,7 @@ class Entry(Facts):
     def merge(self, other: "Entry") -> None:
         """Take in another row about the same party."""
         if self.first or other.first:
-            self.first = (self.first or Facts().add_facts(self)).add_facts(other.first or other)
+            self.first = (self.first or self.copy_facts()).add_facts(other.first or other)
         self.add_facts(other)
         self.type = self.type or other.type
         self.birth_dates |= other.birth_dates
@@ -145,16 +167,18 @@ class Entry(Facts):
             raise InputError(
                 f"{self.where}: a name is over the limit of {limits.MAX_NAME_CHARS} characters"
             )
-        first = self.first.canonical() if self.first else facts
+        first = self.first.canonical() if self.first and not self.has_same_facts(self.first) else {}
         differing = {key: values for key, values in first.items() if values != facts[key]}
         name, *aliases = facts.pop("names")
         if "names" in differing:
             # Of two names that score alike the earlier is the hit, and a decision may hold for it.
             aliases.sort(key={*aliases}.difference(first["names"]).__contains__)
-        details = map_reduce(sorted(self.details), itemgetter(0), itemgetter(1))
+        details: dict[str, list[str]] = {}
+        for detail, text in sorted(self.details):
+            details.setdefault(detail, []).append(text)
         for key in _ONE_VALUE:
             facts[key] = min(details.pop(key, ()), default=None)
-        return Entity.model_validate(
+        valid = Entity.model_validate(
             {
                 "list": list_name,
                 "id": self.id,
@@ -169,6 +193,12 @@ class Entry(Facts):
                 **details,
             }
         )
+        return trusted_entity(vars(valid))
+
+
+def birth_readings(text: str, order: DateOrder | None = None) -> list[str]:
+    """Return every reading of a date or, failing that, the years in it."""
+    return read_dates(text, order=order) or _YEAR.findall(text)
 
 
 def _owners_first(link: Link) -> tuple[bool, str]:

@@ -19,6 +19,7 @@ from .ofac_advanced import read_ofac_advanced
 from .ofac_enhanced import enhanced_list_name, read_ofac_enhanced
 from .ofac_xml import read_ofac_xml
 from .own import read_own
+from .plain_entries import PlainEntry
 from .un import read_un
 from .xml_records import root_tag
 
@@ -26,7 +27,7 @@ from .xml_records import root_tag
 class Format(NamedTuple):
     """A reader, and the list's name where the format implies one."""
 
-    read: Callable[[Source], Iterator[Entry]]
+    read: Callable[[Source], Iterator[Entry | PlainEntry]]
     list_name: str | None = None
     publisher: str | None = None
     """Its key among the `entries` of `publishers.toml`."""

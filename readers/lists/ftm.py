@@ -2,26 +2,31 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice, product
 from typing import Any, cast
 
 from ...schemas.entities import Link
 from ..files import Refusal, Row
-from ..files.json_rows import json_rows
+from ..files.json_rows import json_texts, rows_in
 from ..files.source import Source
 from .entries import DamagedListError, Entry, every_row, joined
 from .ftm_properties import read_properties
 from .links import OPPOSITES
+from .plain_entries import PlainEntry, as_entry, plain_entry
 from .vocabulary import vocabulary
 
 _SHARE = re.compile(r"\d{1,3}(?:[.,]\d+)?")
+_WORD = re.compile(r"\w+")
 _MOST_BUILT_NAMES = 24
 _SHOWN_IDS = 5
 
 
 def is_ftm(value: object) -> bool:
     """Say whether a JSON value is a FollowTheMoney entity."""
-    fields = cast("dict[str, Any]", value) if isinstance(value, dict) else {}
+    if not isinstance(value, dict):
+        return False
+    fields = cast("dict[str, Any]", value)
     return isinstance(fields.get("schema"), str) and isinstance(fields.get("properties"), dict)
 
 
@@ -31,14 +36,15 @@ class _Thing:
     def __init__(self, source: Source, line: int, fields: dict[str, Any]) -> None:
         self._source, self.line, self.fields = source, line, fields
         self.schema: str = fields["schema"]
+        self.properties: dict[str, Any] = fields["properties"]
         self.id = str(given) if type(given := fields.get("id")) in (str, int) else ""
         self.where = f"{source.name}, line {line}"
 
     def values(self, *names: str) -> list[str]:
         found: list[str] = []
         for name in names:
-            for value in _listed(self.fields["properties"].get(name)):
-                text = value.get("id") if is_ftm(value) else value
+            for value in _listed(self.properties[name]) if name in self.properties else ():
+                text = value.get("id") if type(value) is dict and is_ftm(value) else value
                 if type(text) not in (str, int):
                     raise self._source.error(f"line {self.line}: the property `{name}` is not text")
                 found.append(str(text))
@@ -48,23 +54,24 @@ class _Thing:
         return [value for value in _listed(self.fields.get(key)) if isinstance(value, str)]
 
     def nested(self) -> Iterator["_Thing"]:
-        for values in self.fields["properties"].values():
+        for values in self.properties.values():
             for value in _listed(values):
-                if is_ftm(value):
+                if type(value) is dict and is_ftm(value):
                     inner = _Thing(self._source, self.line, value)
                     yield from (inner, *inner.nested())
 
 
 def _listed(given: Any) -> list[Any]:
-    return cast("list[Any]", given) if isinstance(given, list) else [] if given is None else [given]
+    return given if given.__class__ is list else [] if given is None else [given]
 
 
 class _File:
     """Rows come in any order, so what they say of a party waits here until the end."""
 
     def __init__(self) -> None:
-        self.parties: list[tuple[Entry, list[str]]] = []
-        """Each with the ids of its addresses."""
+        self.parties: list[Entry | PlainEntry] = []
+        self.addresses: list[tuple[Entry, list[str]]] = []
+        """Parties, each with the ids of its addresses."""
         self.additions: dict[str, Entry] = {}
         self.captions: dict[str, str] = {}
         """Of addresses, and of parties that are only nested in others."""
@@ -98,7 +105,9 @@ class _File:
         elif nested:
             self.captions[thing.id] = next(iter(thing.texts("caption")), thing.id)
         elif thing.schema not in words["not_parties"]:
-            self.parties.append((_party(thing), thing.values("addressEntity")))
+            self.parties.append(party := _party(thing))
+            if addresses := thing.values("addressEntity"):
+                self.addresses.append((party, addresses))
 
     def _add_held(self, thing: _Thing, holders: list[str], numbers: list[str]) -> None:
         owners = list(map(self._about, holders))
@@ -109,11 +118,18 @@ class _File:
         for entry, number in product(owners, numbers):
             entry.add_identifier(number, thing.schema, country)
 
-    def entries(self, source: Source) -> Iterator[Entry]:
-        ids, nameless = {entry.id for entry, _ in self.parties}, list[str]()
-        loose = [(one, list[str]()) for one, holders in self.holdings if ids.isdisjoint(holders)]
-        for entry, addresses in (*self.parties, *loose):
+    def entries(self, source: Source) -> Iterator[Entry | PlainEntry]:
+        if self.holdings:
+            ids = {entry.id for entry in self.parties}
+            self.parties += [one for one, holders in self.holdings if ids.isdisjoint(holders)]
+        for entry, addresses in self.addresses:
             entry.add("addresses", *(self.captions.get(key, "") for key in addresses))
+        nameless: list[str] = []
+        for party in self.parties:
+            if isinstance(party, PlainEntry) and party.id not in self.additions:
+                yield party
+                continue
+            entry = as_entry(party)
             if addition := self.additions.pop(entry.id, None):
                 entry.merge(addition)
             entry.links = [
@@ -132,11 +148,14 @@ class _File:
             source.notify(f"{len(nameless)} entities without name or number are skipped: {shown}")
 
 
-def read_ftm(source: Source) -> Iterator[Entry]:
+def read_ftm(source: Source) -> Iterator[Entry | PlainEntry]:
     """Yield the parties, each with its documents, wallets, sanctions, addresses and links."""
     file = _File()
     try:
-        for row in every_row(source, map(_checked, json_rows(source))):
+        for row in every_row(source, _rows(source)):
+            if isinstance(row, PlainEntry):
+                file.parties.append(row)
+                continue
             file.add(thing := _Thing(source, row.line, row.fields))
             for inner in thing.nested():
                 file.add(inner, nested=True)
@@ -144,6 +163,14 @@ def read_ftm(source: Source) -> Iterator[Entry]:
         yield from file.entries(source)
         raise
     yield from file.entries(source)
+
+
+def _rows(source: Source) -> Iterator[PlainEntry | Row | Refusal]:
+    for line, text in json_texts(source):
+        if plain := plain_entry(text, source.name, line):
+            yield plain
+        else:
+            yield from map(_checked, rows_in(source, line, text))
 
 
 def _checked(row: Row | Refusal) -> Row | Refusal:
@@ -166,7 +193,7 @@ def _link(thing: _Thing, kind: str, other: str) -> Link:
 
 
 def _party(thing: _Thing) -> Entry:
-    words, party = vocabulary("ftm"), read_properties(thing.values)
+    words, party = vocabulary("ftm"), read_properties(thing.properties, thing.values)
     entry = Entry(
         thing.id,
         thing.where,
@@ -194,7 +221,7 @@ def _party(thing: _Thing) -> Entry:
         for name in thing.texts("caption")
         if name != thing.schema and name not in entry.weak_aliases
     ]
-    for kind in words["further"]["identifiers"]:
+    for kind in filter(thing.properties.__contains__, words["further"]["identifiers"]):
         for value in thing.values(kind):
             entry.add_identifier(value, kind)
     _add_details(entry, thing)
@@ -204,12 +231,14 @@ def _party(thing: _Thing) -> Entry:
 def _paired_names(thing: _Thing, whole_names: list[str]) -> list[str]:
     """Pair given and family names of one script, where no whole name has them both."""
     given, families = thing.values("firstName"), thing.values("lastName")
-    known = [set(re.findall(r"\w+", name.casefold())) for name in whole_names if given]
+    if not (given and families):
+        return []
+    known = [set(_WORD.findall(name.casefold())) for name in whole_names]
     pairs = (
         f"{first} {last}"
         for first, last in product(given[:_MOST_BUILT_NAMES], families[:_MOST_BUILT_NAMES])
         if (first < "\u0370") == (last < "\u0370")
-        and not any(map(set(re.findall(r"\w+", f"{first} {last}".casefold())).issubset, known))
+        and not any(map(set(_WORD.findall(f"{first} {last}".casefold())).issubset, known))
     )
     return list(islice(pairs, _MOST_BUILT_NAMES))
 
@@ -229,6 +258,12 @@ def _add_details(entry: Entry, thing: _Thing) -> None:
     # Anyone may write this format, and only OpenSanctions' ids mean the same in every file.
     for referent in (thing.id, *thing.texts("referents")) if "referents" in thing.fields else ():
         entry.add("references", f"opensanctions:{referent}")
-        for pattern, publisher in words["referents"].items():
-            if found := re.fullmatch(pattern, referent):
+        for pattern, publisher in _referents():
+            if found := pattern.fullmatch(referent):
                 entry.add("references", f"{publisher}:{found[1].upper().replace('-', '.')}")
+
+
+@cache
+def _referents() -> list[tuple[re.Pattern[str], str]]:
+    patterns: dict[str, str] = vocabulary("ftm")["referents"]
+    return [(re.compile(pattern), publisher) for pattern, publisher in patterns.items()]

@@ -1,6 +1,6 @@
 """What the properties of a FollowTheMoney entity say about a party."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 from .vocabulary import vocabulary
@@ -26,12 +26,12 @@ def screened_properties() -> set[str]:
     return {"name", "birthDate"}.union(*(groups[key] for key in groups if key != "programs"))
 
 
-def read_properties(values_of: Callable[[str], Sequence[str]]) -> Properties:
-    """Group the values of an entity's properties, without blanks and repeats."""
+def read_properties(given: Container[str], values_of: Callable[[str], Sequence[str]]) -> Properties:
+    """Group the values of the properties that an entity has, without blanks and repeats."""
     groups: dict[str, list[str]] = vocabulary("ftm")["properties"]
 
     def values(*names: str) -> list[str]:
-        return list(dict.fromkeys(v for name in names for v in values_of(name) if v.strip()))
+        return [*{v: 0 for name in names if name in given for v in values_of(name) if v.strip()}]
 
     names = values("name")
     return Properties(
@@ -41,7 +41,12 @@ def read_properties(values_of: Callable[[str], Sequence[str]]) -> Properties:
         values(*groups["weak_aliases"]),
         values(*groups["countries"]),
         values("birthDate"),
-        [(value, kind) for kind in groups["identifiers"] for value in values(kind)],
+        [
+            (value, kind)
+            for kind in groups["identifiers"]
+            if kind in given
+            for value in values(kind)
+        ],
     )
 
 

@@ -6,10 +6,10 @@ or a department that became a listed name would alert on everybody who has it.
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from ...models.screening.parsing.inner_names import inner_names
-from ...models.screening.parsing.parts import Part, is_legal_form, split_field
+from ...models.screening.parsing.parts import Part, is_legal_form, may_start_cue, split_field
 from ...models.screening.parsing.vocabulary import COMMON_WORDS
 from ...models.text.countries import country_code
 from ...models.text.legal_forms import legal_form_spans
@@ -38,15 +38,36 @@ def _pattern(name: str) -> re.Pattern[str]:
     return re.compile(forms.get(name, either), re.IGNORECASE)
 
 
+def is_one_name(text: str, kind: str | None) -> bool:
+    """Say whether a name can be listed as it stands, and holds no other."""
+    is_tidy = 0 < len(text) <= limits.MAX_NAME_CHARS and text == joined(text)
+    return is_tidy and not any(_names_in(text, kind))
+
+
+def is_ordinary(text: str) -> bool:
+    """Most names show at a glance that they are one name."""
+    return len(text) <= limits.MAX_NAME_CHARS and all(map(_is_ordinary_word, text.split(" ")))
+
+
+@lru_cache(maxsize=131_072)
+def _is_ordinary_word(word: str) -> bool:
+    return all(
+        piece.isalpha() and not may_start_cue(piece) and not _pattern("signs").fullmatch(piece)
+        for piece in word.split("-")
+    )
+
+
 def add_further_names(entry: Entry) -> None:
     """Add each name that a name holds. The publisher's own text stays as it is."""
+    if all(map(is_ordinary, entry.names + entry.aliases + entry.weak_aliases)):
+        return
     listed = dict.fromkeys(entry.weak_aliases, True) | dict.fromkeys(
         entry.names + entry.aliases, False
     )
     found = {
         (weak or inner_weak, name)
         for text, weak in listed.items()
-        if len(text) <= limits.MAX_NAME_CHARS
+        if len(text) <= limits.MAX_NAME_CHARS and not is_ordinary(text)
         for name, inner_weak in _names_in(joined(text), entry.type)
     }
     if not found:

@@ -14,10 +14,12 @@ from .formats import OWN, recognise
 from .further_names import add_further_names
 from .links import resolve_links
 from .ofac_csv import companions
+from .plain_entries import PlainEntry, as_entry
 from .releases import release_date, with_publisher
 
 _LIST_NAME = re.compile(r"\w[\w .()+&,'-]{0,99}")
 _NOTHING_LOADED = ". Nothing was loaded; `watchlist load --force` takes the rest."
+_Known = dict[str, Entry | PlainEntry]
 
 
 class ReadList(NamedTuple):
@@ -66,7 +68,7 @@ def gather_lists(
     """
     if name is not None:
         check_list_name(name)
-    lists: dict[str, dict[str, Entry]] = {}
+    lists: dict[str, _Known] = {}
     dates: dict[str, list[str]] = {}
     for path in _main_files(paths):
         with open_source(path, notify, encoding=encoding) as source:
@@ -77,7 +79,9 @@ def gather_lists(
             if list_name in lists:
                 source.notify(f"joined with an earlier file into the list {list_name}")
             known = lists.setdefault(list_name, {})
-            entries = with_publisher(found.read(source), found.publisher)
+            entries = found.read(source)
+            if found.publisher:
+                entries = with_publisher(entries, found.publisher)
             if not _merge(entries, known, on_fault) and not on_fault:
                 raise source.error("the list is empty: it holds no entries")
             if day := release_date(source, known.values()):
@@ -88,14 +92,16 @@ def gather_lists(
     }
 
 
-def _merge(entries: Iterable[Entry], known: dict[str, Entry], on_fault: Notify | None) -> int:
+def _merge(entries: Iterable[Entry | PlainEntry], known: _Known, on_fault: Notify | None) -> int:
     count = 0
     try:
         for entry in entries:
             count += 1
             # Rows without an id are not one party; each is refused by its own line.
-            if (earlier := known.setdefault(entry.id or entry.where, entry)) is not entry:
-                earlier.merge(entry)
+            key = entry.id or as_entry(entry).where
+            if (earlier := known.setdefault(key, entry)) is not entry:
+                known[key] = earlier = as_entry(earlier)
+                earlier.merge(as_entry(entry))
     except DamagedListError as fault:
         if not on_fault or not count:
             raise InputError(f"{fault}{_NOTHING_LOADED if count else ''}") from None
@@ -103,11 +109,16 @@ def _merge(entries: Iterable[Entry], known: dict[str, Entry], on_fault: Notify |
     return count
 
 
-def _entities(name: str, known: dict[str, Entry], on_fault: Notify | None) -> Iterator[Entity]:
+def _entities(name: str, known: _Known, on_fault: Notify | None) -> Iterator[Entity]:
     resolve_links(known)
-    for key in list(known):
-        entry = known.pop(key)  # A long list is not held twice.
-        add_further_names(entry)
+    waiting = [*reversed(known.values())]
+    known.clear()
+    while waiting:
+        entry = waiting.pop()  # A long list is not held twice.
+        if isinstance(entry, PlainEntry) and (entity := entry.entity(name)):
+            yield entity
+            continue
+        add_further_names(entry := as_entry(entry))
         try:
             yield entry.entity(name)
         except InputError as fault:

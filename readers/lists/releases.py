@@ -7,6 +7,7 @@ from urllib.parse import quote
 from ...models.text.dates import read_dates
 from ..files.source import Source
 from .entries import Entry
+from .plain_entries import PlainEntry, as_entry
 from .vocabulary import vocabulary
 
 _STATED = re.compile(
@@ -17,10 +18,10 @@ _STATED = re.compile(
 _TITLE_CHARS = 2000
 
 
-def with_publisher(entries: Iterable[Entry], publisher: str | None) -> Iterator[Entry]:
+def with_publisher(entries: Iterable[Entry | PlainEntry], publisher: str) -> Iterator[Entry]:
     """Give entries the topic, the reference and the page that follow from their publisher."""
     usual: dict[str, str] = vocabulary("publishers")["entries"].get(publisher, {})
-    for entry in entries:
+    for entry in map(as_entry, entries):
         entry.add("topics", usual.get("topic", ""))
         entry.add("references", usual.get("reference", "").format(id=entry.id))
         if not any(detail == "url" for detail, _ in entry.details):
@@ -28,7 +29,7 @@ def with_publisher(entries: Iterable[Entry], publisher: str | None) -> Iterator[
         yield entry
 
 
-def release_date(source: Source, entries: Iterable[Entry]) -> str | None:
+def release_date(source: Source, entries: Iterable[Entry | PlainEntry]) -> str | None:
     """Return the date at the top of a file or, failing that, the latest that its rows give."""
     if not source.is_workbook and (found := _STATED.search(source.head[:_TITLE_CHARS])):
         order = "month-first" if found["american"] else "day-first"

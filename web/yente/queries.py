@@ -53,7 +53,7 @@ def read_query(key: str, query: Query) -> ReadQuery:
     try:
         given = {name: value for name, value in query.properties.items() if name in used}
         properties = _Properties.parse({"properties": given}).properties
-        party = read_properties(lambda name: properties.get(name, ()))
+        party = read_properties(properties, properties.__getitem__)
         if party.built_names:
             properties["name"] = party.built_names
         names = list(

@@ -99,6 +99,11 @@ def is_plain(text: str) -> bool:
     )
 
 
+def may_start_cue(letters: str) -> bool:
+    """Say whether a run of letters is the first word of any cue."""
+    return fold(letters).text.replace(".", "") in _CUES
+
+
 def _trimmed(text: str, start: int, end: int, kind: str) -> Part | None:
     piece = text[start:end]
     if not any(map(str.isalnum, piece)):
