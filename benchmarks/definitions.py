@@ -77,7 +77,7 @@ def read(data: Path, name: str) -> list[Abstract]:
 def brackets(abstract: Abstract, language: Language) -> Iterator[Bracket]:
     """Yield the choices that a text puts to the ranker."""
     text = without_clutter(abstract.text).text
-    arrays, proposals = split(text, language), in_brackets(text, language)
+    arrays, proposals = split([text], language)[:2], in_brackets(text, language)
     rows, priors = judging.as_arrays(proposals)
     spans = shortlist(*arrays, rows, language.compounds, RECORD)
     described = describe(*arrays, rows, priors, spans, RECORD)

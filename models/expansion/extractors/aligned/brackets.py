@@ -50,10 +50,10 @@ _POSSESSOR = re.compile(r"(?<!& )\b\w+(?<!\d)'s\Z")
 def in_brackets(text: str, language: Language) -> list[Proposal]:
     """`long (SHORT)`, `long (the "SHORT"; see below)` and `SHORT (long)`."""
     proposals: list[Proposal] = []
-    at = 0
-    while bracket := _BRACKETS.search(text, at):
-        at, end = bracket.span(1)
-        if not _WORDED.search(text, at, end):
+    at, openings = 0, text.replace("[", "(").replace("{", "(")
+    while at := openings.find("(", at) + 1:
+        bracket = _BRACKETS.match(text, at - 1)
+        if not bracket or not _WORDED.search(text, at, end := bracket.end(1)):
             continue
         before = text[max(0, at - 40) : at - 1]
         kept = before.rstrip(_SPACING)

@@ -2,7 +2,11 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import add, itemgetter
+
+from more_itertools import map_reduce
 
 from .....schemas.events import content_hash
 from ....alignment.clsl import Clsl
@@ -58,7 +62,11 @@ class Aligned(Extractor):
     def extract_batch(self, texts: Sequence[tuple[str, Language]]) -> list[list[Definition]]:
         passages = [(without_clutter(text), language) for text, language in texts]
         texts = [(passage.text, language) for passage, language in passages]
-        findings = [_findings(text, language, self._ranker) for text, language in texts]
+        by_language = {
+            language: _findings(own, language, self._ranker)
+            for language, own in map_reduce(texts, itemgetter(1), itemgetter(0)).items()
+        }
+        findings = [next(by_language[language]) for _, language in texts]
         doubtful = [
             (own, number, text)
             for own, (text, language) in zip(findings, texts, strict=True)
@@ -97,16 +105,32 @@ def _starts_name(long: str, language: Language) -> bool:
     return long[0].isupper() and long.partition(" ")[0].lower() in language.name_heads
 
 
-def _findings(text: str, language: Language, ranker: Ranker) -> list[Finding]:
-    """Try the patterns from the surest to the weakest, each on the short forms still undefined."""
-    arrays = split(text, language)
-    explicit = in_brackets(text, language) + patterns.in_glossary(text, language)
-    findings = judge(text, arrays, language, explicit, ranker)
-    if len(explicit) > 1:
-        findings = with_shared_words(text, language, explicit, findings)
+def _findings(texts: Sequence[str], language: Language, ranker: Ranker) -> Iterator[list[Finding]]:
+    """Try the patterns from the surest to the weakest, each on the short forms still undefined.
+
+    Each step is done for all texts before the next, so compiled code is entered once for them.
+    """
+    explicit = [in_brackets(t, language) + patterns.in_glossary(t, language) for t in texts]
+    arrays = split(texts, language)
+    mentions = promising(*arrays).tolist()
+    findings = judge(texts, arrays, language, explicit, ranker)
+    findings = [
+        with_shared_words(text, language, proposals, own) if len(proposals) > 1 else own
+        for text, proposals, own in zip(texts, explicit, findings, strict=True)
+    ]
+    implicit: list[list[Proposal]] = [[] for _ in texts]
+    for number, rows in groupby(mentions, itemgetter(0)):
+        implicit[number] = _unbracketed(texts[number], language, findings[number], rows)
+    further = judge(texts, arrays, language, implicit, ranker)
+    return map(without_rivals, texts, map(add, findings, further))
+
+
+def _unbracketed(
+    text: str, language: Language, findings: Sequence[Finding], mentions: Iterable[list[int]]
+) -> list[Proposal]:
     defined = {singular(text[slice(*found.short)]) for found in findings}
-    implicit: list[Proposal] = []
-    for start, end, near, *distant in promising(*arrays).tolist():
+    proposals: list[Proposal] = []
+    for _, start, end, near, first, last in mentions:
         if text[start:end] in defined and text[end : end + 1] not in "-/":
             continue
         mention = _MENTION.match(text, start)
@@ -115,7 +139,7 @@ def _findings(text: str, language: Language, ranker: Ranker) -> list[Finding]:
         if text[start : mention.end() + 5] in defined:  # The "HDA" of "HDA 2014".
             continue
         if near:
-            implicit += patterns.by_cues(text, language, mention.span())
-        if distant[1] and mention.end() == end:
-            implicit.append(patterns.at_a_distance((start, end), short, *distant))
-    return without_rivals(text, findings + judge(text, arrays, language, implicit, ranker))
+            proposals += patterns.by_cues(text, language, mention.span())
+        if last and mention.end() == end:
+            proposals.append(patterns.at_a_distance((start, end), short, first, last))
+    return proposals

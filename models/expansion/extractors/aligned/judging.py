@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from .letters import Scores, fit
 from .proposals import MUST_BE_NAME, Finding, Proposal
 from .ranker import Ranker, rank
 from .weights import RECORD
-from .words import Ints, Text
+from .words import Ints, Texts
 
 _ANOTHER_ACRONYM = re.compile(r"[A-Z]?[a-z-]{0,9}[A-Z][A-Z0-9]{1,4}s?|[A-Z]{2,}[a-z]{1,2}")
 _ASIDE = re.compile(r"(?<=\S)(?:\s+\([^()]+\)|\s*\[[^\[\]]+\])+\Z")
@@ -27,25 +28,29 @@ _MOST_CONFIDENCE = 0.98
 
 def as_arrays(proposals: Sequence[Proposal]) -> tuple[Ints, Scores]:
     """Return the rows and the priors, as compiled code takes them."""
-    rows = np.array([value for proposal in proposals for value in proposal[:5]], dtype=np.int32)
-    return rows.reshape(-1, 5), np.array([proposal.prior for proposal in proposals])
+    table = np.fromiter(chain.from_iterable(proposals), np.float64).reshape(-1, 6)
+    return table[:, :5].astype(np.int32), table[:, 5].copy()
 
 
 def judge(
-    text: str, arrays: Text, language: Language, proposals: Sequence[Proposal], ranker: Ranker
-) -> list[Finding]:
-    """Give each proposal its best long form, if that is likelier than none."""
-    if not proposals:
-        return []
-    spans, ranked = rank(*arrays, *as_arrays(proposals), language.compounds, RECORD, *ranker)
-    findings = [
-        (_by_ranker if learned else _by_rules)(text, language, proposal, candidates)
-        for proposal, candidates, learned in zip(
-            proposals, spans.tolist(), ranked.tolist(), strict=True
-        )
-        if learned or candidates[0][0] > 0
-    ]
-    return [found for found in findings if found]
+    texts: Sequence[str],
+    arrays: Texts,
+    language: Language,
+    proposals: Sequence[Sequence[Proposal]],
+    ranker: Ranker,
+) -> list[list[Finding]]:
+    """Give each text's proposals their best long forms, where those are likelier than none."""
+    findings: list[list[Finding]] = [[] for _ in texts]
+    if flat := [*chain.from_iterable(proposals)]:
+        counts = np.array([*map(len, proposals)], dtype=np.int32)
+        spans, ranked = rank(*arrays, counts, *as_arrays(flat), language.compounds, RECORD, *ranker)
+        rows = np.flatnonzero(spans[:, :, 0].max(axis=1) > 0)
+        columns = (rows, np.arange(len(texts)).repeat(counts)[rows], spans[rows], ranked[rows])
+        for row, number, candidates, learned in zip(*map(np.ndarray.tolist, columns), strict=True):
+            choose = _by_ranker if learned else _by_rules
+            if found := choose(texts[number], language, flat[row], candidates):
+                findings[number].append(found)
+    return findings
 
 
 def _by_ranker(

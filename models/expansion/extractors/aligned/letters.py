@@ -24,7 +24,9 @@ from .words import (
     SPACE,
     START,
     Ints,
-    split,
+    encode,
+    one_text,
+    split_codes,
 )
 
 Scores = NDArray[np.float64]
@@ -162,18 +164,26 @@ def _improve(
 @lru_cache(maxsize=16_384)
 def fit(short: str, long: str, language: Language) -> tuple[float, tuple[int | None, ...]]:
     """Align with a whole long form. Return the score, and each letter's offset or None."""
-    significant = [
-        character if character.isalnum() or character == "&" else "" for character in short
-    ]
-    count = len("".join(significant))
-    letters = letters_of(split(short, language).characters, 0, len(short))
-    characters, words = split(long[:_MAX_TRACED_CHARS], language)
-    if len(letters) != count or len(words) < 2:
-        return IMPOSSIBLE, (None,) * count
-    scores, (best, trail) = np.empty(len(words) - 1), workspace(count)
-    align(
-        characters, words, 0, len(scores), letters, language.compounds, RECORD, scores, best, trail
-    )
-    return float(scores[-1]), tuple(
-        None if place < 0 else place for place in trail[0, count].tolist()
-    )
+    count, long = sum(map(str.isalnum, short)) + short.count("&"), long[:_MAX_TRACED_CHARS]
+    places = np.full(count, -1, dtype=np.int32)
+    score = _trace(*encode(short + long, language), len(short), RECORD, places)
+    return score, tuple([None if place < 0 else place for place in places.tolist()])
+
+
+@compiled
+def _trace(
+    codes: Ints, alphabet: Ints, lexicon: NDArray[np.int64], compounds: bool, short_size: int,
+    w: Weights, places: Ints,
+) -> float:  # fmt: skip
+    sizes = np.empty(2, dtype=np.int32)
+    sizes[0], sizes[1] = short_size, len(codes) - short_size
+    both, both_words, bounds = split_codes(codes, alphabet, lexicon, compounds, sizes)
+    letters = letters_of(both, 0, short_size)
+    characters, words = one_text(both, both_words, bounds, 1)
+    if len(letters) != len(places) or len(words) < 2:
+        return IMPOSSIBLE
+    scores, (best, trail) = np.empty(len(words) - 1), workspace(len(places))
+    align(characters, words, 0, len(scores), letters, compounds, w, scores, best, trail)
+    for index in range(len(places)):
+        places[index] = trail[0, len(places), index]
+    return scores[-1]

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ....jit.compiling import compiled
-from .boundaries import shortlist
+from .boundaries import CANDIDATES, shortlist
 from .features import ENDINGS, FEATURES, LETTERS, describe
 from .letters import Scores
 from .weights import IMPOSSIBLE, Weights
-from .words import Ints
+from .words import Ints, one_text
 
 SHIPPED = Path(__file__).parents[2] / "data" / "ranker.json"
 LANGUAGE = "en"
@@ -53,20 +53,32 @@ def shipped_ranker() -> Ranker:
 
 @compiled
 def rank(
-    characters: Ints, words: Ints, proposals: Ints, priors: Scores, compounds: bool, w: Weights,
-    feature_weights: Scores, ending_weights: Scores,
+    characters: Ints, words: Ints, bounds: Ints, counts: Ints, proposals: Ints, priors: Scores,
+    compounds: bool, w: Weights, feature_weights: Scores, ending_weights: Scores,
 ) -> tuple[Scores, Ints]:  # fmt: skip
-    """Return each proposal's candidates as log odds, start and end, and whether it was ranked."""
-    spans = shortlist(characters, words, proposals, compounds, w)
-    features, endings = describe(characters, words, proposals, priors, spans, w)
-    ranked = np.zeros(len(spans), dtype=np.int32)
-    for row in range(len(spans)):
-        ranked[row] = features[row, 0, 0]
-        for place in range(spans.shape[1]):
-            score = 0.0 if features[row, place, 0] else IMPOSSIBLE
-            for column in range(len(feature_weights)):
-                score += feature_weights[column] * features[row, place, column]
-            for word in range(len(ending_weights)):
-                score += ending_weights[word, endings[row, place, word]]
-            spans[row, place, 0] = score if ranked[row] else spans[row, place, 0] + priors[row]
-    return spans, ranked
+    """Return each proposal's candidates as log odds, start and end, and whether it was ranked.
+
+    `counts` says how many of the proposals are each text's.
+    """
+    found, ranked = np.empty((len(proposals), CANDIDATES, 3)), np.zeros(len(proposals), np.int32)
+    stop = 0
+    for number in range(len(counts)):
+        first, stop = stop, stop + counts[number]
+        text, own_words = one_text(characters, words, bounds, number)
+        own = proposals[first:stop]
+        spans = shortlist(text, own_words, own, compounds, w)
+        features, endings = describe(text, own_words, own, priors[first:stop], spans, w)
+        for row in range(len(spans)):
+            at = first + row
+            ranked[at] = features[row, 0, 0]
+            for place in range(CANDIDATES):
+                score = IMPOSSIBLE if ranked[at] else spans[row, place, 0] + priors[at]
+                if features[row, place, 0]:
+                    score = 0.0
+                    for column in range(len(feature_weights)):
+                        score += feature_weights[column] * features[row, place, column]
+                    for word in range(len(ending_weights)):
+                        score += ending_weights[word, endings[row, place, word]]
+                found[at, place, 0] = score
+                found[at, place, 1], found[at, place, 2] = spans[row, place, 1:]
+    return found, ranked

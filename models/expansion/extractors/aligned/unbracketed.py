@@ -24,6 +24,7 @@ from .words import (
     SYMBOL,
     TITLED,
     Ints,
+    one_text,
 )
 
 _MENTIONS_TRIED = 2
@@ -37,10 +38,19 @@ _MIN_PHRASE_LETTERS = 4
 
 
 @compiled
-def promising(characters: Ints, words: Ints) -> Ints:
-    """Return rows of a word's span, whether its neighbours are worth a look, and a distant span."""
-    rows = np.empty((len(words), 5), dtype=np.int32)
-    seen = np.zeros(8 * len(words) + 1, dtype=np.int32)
+def promising(characters: Ints, words: Ints, bounds: Ints) -> Ints:
+    """Return rows of a text, a word's span, whether to look beside it, and a distant span."""
+    rows = np.empty((len(words), 6), dtype=np.int32)
+    count = 0
+    for number in range(len(bounds) - 1):
+        own_characters, own_words = one_text(characters, words, bounds, number)
+        seen = np.zeros(8 * len(own_words) + 1, dtype=np.int32)
+        count += _pick(own_characters, own_words, number, seen, rows[count:])
+    return rows[:count]
+
+
+@inner
+def _pick(characters: Ints, words: Ints, number: int, seen: Ints, rows: Ints) -> int:
     count = 0
     for word in range(len(words) - 1):
         kind, start, end = words[word, KIND], words[word, START], words[word, END]
@@ -56,10 +66,10 @@ def promising(characters: Ints, words: Ints) -> Ints:
         near = _has_cue(words, word) or _has_initials(characters, words, word)
         first, last = _distant(characters, words, word) if seen[slot] == 1 else (0, 0)
         if near or last:
-            rows[count, 0], rows[count, 1], rows[count, 2] = start, end, near
-            rows[count, 3], rows[count, 4] = first, last
+            rows[count, 0], rows[count, 1], rows[count, 2] = number, start, end
+            rows[count, 3], rows[count, 4], rows[count, 5] = near, first, last
             count += 1
-    return rows[:count]
+    return count
 
 
 @inner

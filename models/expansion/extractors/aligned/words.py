@@ -1,13 +1,14 @@
 """Split a text into arrays of characters and words that compiled code can read."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ....jit.compiling import compiled, entry, inner
+from ....jit.compiling import compiled, entry, inlined, inner
 from ....text.folding import fold_character
 from ...languages import Language
 
@@ -32,6 +33,7 @@ PHRASE_CHARS = 4
 """A cue longer than this, unlike "or" and "is", seldom joins a short form to anything else."""
 
 _TABLE_SIZE = 0x2100
+_BITS = 3
 _HASH_MASK = (1 << 55) - 1
 _MIN_HEAD_SUFFIX = 4
 _PUNCTUATION = {
@@ -47,28 +49,32 @@ _PUNCTUATION = {
 }
 
 
-class Text(NamedTuple):
-    """One row for each character, and one for each word plus a last for the end of the text."""
+class Texts(NamedTuple):
+    """Texts of one language, end to end. Offsets count from the start of their own text."""
 
     characters: Ints
     words: Ints
+    """A row for each word, and a last for the end of each text."""
+    bounds: Ints
+    """The first character and the first word of each text, and a row for the end."""
 
 
 @cache
 def _alphabet() -> Ints:
-    """Give each code point its folded form, its shape, and its bits as punctuation."""
-    table = np.zeros((_TABLE_SIZE, 3), dtype=np.int32)
+    """Give each code point its folded form, its shape, its step in depth and its bits of GAP."""
+    table = np.zeros((_TABLE_SIZE, 4), dtype=np.int32)
     for code in range(_TABLE_SIZE):
         character = chr(code)
         if character.isalnum() or character == "&":
             shape = CAPITAL if character.isupper() else SMALL if character.isalpha() else DIGIT
             greek = unicodedata.name(character, "").split() if 0x391 <= code <= 0x3C9 else ()
             flat = greek[-1] if greek else fold_character(character) or character
-            table[code] = ord(flat[0]), shape, 0
+            table[code] = ord(flat[0]), shape, 0, 0
         elif character.isspace():
             table[code, FLAT] = ord(" ")
     for characters, bits in _PUNCTUATION.items():
-        table[[ord(character) for character in characters], 2] = bits
+        table[[ord(character) for character in characters], _BITS] = bits
+    table[list(b"([{"), DEPTH], table[list(b")]}"), DEPTH] = 1, -1
     return table
 
 
@@ -112,10 +118,25 @@ def _lexicon(language: Language) -> NDArray[np.int64]:
     return table
 
 
-def split(text: str, language: Language) -> Text:
-    """Read a text. Words are runs of letters and digits."""
+def encode(text: str, language: Language) -> tuple[Ints, Ints, NDArray[np.int64], bool]:
+    """Return the arguments with which `split_codes` begins."""
     codes = np.frombuffer(text.encode("utf-32-le", "replace"), dtype=np.int32)
-    return Text(*_split(codes, _alphabet(), _lexicon(language), language.compounds))
+    return codes, _alphabet(), _lexicon(language), language.compounds
+
+
+def split(texts: Sequence[str], language: Language) -> Texts:
+    """Read texts. Words are runs of letters and digits."""
+    sizes = np.array([*map(len, texts)], dtype=np.int32)
+    return Texts(*split_codes(*encode("".join(texts), language), sizes))
+
+
+@compiled
+def one_text(characters: Ints, words: Ints, bounds: Ints, number: int) -> tuple[Ints, Ints]:
+    """Return the characters and words of one of several texts."""
+    return (
+        characters[bounds[number, 0] : bounds[number + 1, 0]],
+        words[bounds[number, 1] : bounds[number + 1, 1]],
+    )
 
 
 @entry
@@ -131,7 +152,7 @@ def word_from(words: Ints, offset: int) -> int:
     return low
 
 
-@inner
+@inlined
 def _slot(lexicon: NDArray[np.int64], value: int) -> int:
     slot = value & (len(lexicon) - 1)
     while lexicon[slot, 0] != 0 and lexicon[slot, 0] != value:
@@ -140,49 +161,70 @@ def _slot(lexicon: NDArray[np.int64], value: int) -> int:
 
 
 @compiled
-def _split(
-    codes: Ints, alphabet: Ints, lexicon: NDArray[np.int64], compounds: bool
-) -> tuple[Ints, Ints]:
+def split_codes(
+    codes: Ints, alphabet: Ints, lexicon: NDArray[np.int64], compounds: bool, sizes: Ints
+) -> tuple[Ints, Ints, Ints]:
+    """Do the work of `split`, for texts of these sizes."""
     characters = np.empty((len(codes), 3), dtype=np.int32)
-    words = np.empty((len(codes) // 2 + 2, 5), dtype=np.int32)
-    count = depth = gap = 0
-    start = -1
-    for at in range(len(codes) + 1):
-        code = codes[at] if at < len(codes) else 0
-        if code < len(alphabet):
-            flat, shape, bits = alphabet[code, 0], alphabet[code, 1], alphabet[code, 2]
-        else:
-            flat, shape, bits = code, SMALL if 0x3040 <= code < 0xD800 else OTHER, 0
-        if shape != OTHER and start < 0:
-            start = at
-        elif shape == OTHER and start >= 0:
-            words[count, START], words[count, END], words[count, GAP] = start, at, gap
-            _classify(characters, words, count, lexicon, compounds)
-            count, start, gap = count + 1, -1, 0
-        if bits == BRACKET:
-            depth += 1 if code == 40 or code == 91 or code == 123 else -1
-        gap |= bits | (STOP if bits & gap & LINE else 0) | (COLON if bits & gap & HYPHEN else 0)
-        if at < len(codes):
-            characters[at, FLAT], characters[at, SHAPE], characters[at, DEPTH] = flat, shape, depth
-    words[count, :] = 0
-    words[count, START], words[count, END], words[count, GAP] = len(codes), len(codes), STOP
-    return characters, words[: count + 1]
+    words = np.empty((len(codes) // 2 + 2 * len(sizes), 5), dtype=np.int32)
+    sums = np.empty((len(words), 2), dtype=np.int64)
+    bounds = np.zeros((len(sizes) + 1, 2), dtype=np.int32)
+    for number in range(len(sizes)):
+        start, first = bounds[number, 0], bounds[number, 1]
+        end = start + sizes[number]
+        own_characters, own_words = characters[start:end], words[first:]
+        count = _scan(codes[start:end], alphabet, own_characters, own_words, sums)
+        for word in range(count):
+            _classify(own_characters, own_words, word, sums, lexicon, compounds)
+        own_words[count, START] = own_words[count, END] = end - start
+        own_words[count, KIND], own_words[count, GAP], own_words[count, SYMBOL] = 0, STOP, 0
+        bounds[number + 1, 0], bounds[number + 1, 1] = end, first + count + 1
+    return characters, words[: bounds[-1, 1]], bounds
 
 
 @inner
+def _scan(
+    codes: Ints, alphabet: Ints, characters: Ints, words: Ints, sums: NDArray[np.int64]
+) -> int:
+    """Find the words, each with its hash and its counts of capitals and digits; say how many.
+
+    The current word's row is written at every character, which is quicker than a branch.
+    """
+    count = depth = gap = length = value = tally = 0
+    power = 1
+    for at in range(len(codes)):
+        code = codes[at] & 0x1FFFFF
+        if code < len(alphabet):
+            flat, shape, bits = alphabet[code, FLAT], alphabet[code, SHAPE], alphabet[code, _BITS]
+            depth += alphabet[code, DEPTH]
+        else:
+            flat, shape, bits = code, SMALL if 0x3040 <= code < 0xD800 else OTHER, 0
+        characters[at, FLAT], characters[at, SHAPE], characters[at, DEPTH] = flat, shape, depth
+        inside = -int(shape != OTHER)  # All bits or none.
+        ended = -int(length > 0) & ~inside
+        count, gap = count - ended & 0x7FFFFFFF, gap & ~ended
+        gap |= bits | STOP * (bits & gap & LINE > 0) | COLON * (bits & gap & HYPHEN > 0)
+        length, value = length + 1 & inside, value + flat * power & inside
+        tally = tally + (shape == CAPITAL) + (int(shape == DIGIT) << 32) & inside
+        power = power * 131 & inside | 1
+        words[count, START], words[count, END], words[count, GAP] = at + 1 - length, at + 1, gap
+        sums[count, 0], sums[count, 1] = value, tally
+    return count + (length > 0)
+
+
+@inlined
 def _classify(
-    characters: Ints, words: Ints, word: int, lexicon: NDArray[np.int64], compounds: bool
-) -> None:
+    characters: Ints, words: Ints, word: int, sums: NDArray[np.int64], lexicon: NDArray[np.int64],
+    compounds: bool,
+) -> None:  # fmt: skip
     start, end, gap = words[word, START], words[word, END], words[word, GAP]
-    value = kind = capitals = digits = 0
-    for at in range(end - 1, start - 1, -1):
-        value = (value * 131 + characters[at, FLAT]) & _HASH_MASK
-        capitals += characters[at, SHAPE] == CAPITAL
-        digits += characters[at, SHAPE] == DIGIT
-        if compounds and end - at >= _MIN_HEAD_SUFFIX:
-            kind |= lexicon[_slot(lexicon, value), 1] & HEAD
-    slot = _slot(lexicon, value)
-    kind |= lexicon[slot, 1]
+    slot = _slot(lexicon, sums[word, 0] & _HASH_MASK)
+    kind, digits, capitals = lexicon[slot, 1], sums[word, 1] >> 32, sums[word, 1] & 0xFFFFFFFF
+    suffix = 0
+    for at in range(end - 1, start - 1 if compounds else end, -1):
+        suffix = (suffix * 131 + characters[at, FLAT]) & _HASH_MASK
+        if end - at >= _MIN_HEAD_SUFFIX:
+            kind |= lexicon[_slot(lexicon, suffix), 1] & HEAD
     titled = characters[start, SHAPE] == CAPITAL
     if titled:
         kind |= TITLED
