@@ -15,6 +15,7 @@ _PLAIN = {
     **{0x2010: "-", 0x2011: "-", 0x2019: "'", 0xFF08: "(", 0xFF09: ")", 0x3BC: "µ"},
 }
 _UNUSUAL = re.compile(f"[{re.escape(''.join(map(chr, _PLAIN)))}]")
+_CONTROLS = bytes(code for code in _PLAIN if code < 0x80)
 _INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff"
 _LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆ"
 _RESIZED = re.compile(
@@ -61,6 +62,8 @@ class Passage:
     @classmethod
     def of(cls, text: str, *earlier: OffsetMap) -> "Passage":
         """Clean a text. `earlier` are the maps of edits that it has already been through."""
+        if text.isascii() and len(text.encode().translate(None, _CONTROLS)) == len(text):
+            return cls(text, earlier)
         offsets, shrunk = OffsetMap(), 0
 
         def resize(found: re.Match[str]) -> str:
@@ -78,8 +81,7 @@ class Passage:
 
         if not text.isascii() or "\r" in text or "\x1b" in text:
             text = _RESIZED.sub(resize, text)
-        usual = text.isascii() and text.replace("\n", " ").isprintable()
-        if not usual and _UNUSUAL.search(text):
+        if _UNUSUAL.search(text):
             text = text.translate(_PLAIN)
         return cls(text, (offsets, *earlier))
 

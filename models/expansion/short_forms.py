@@ -20,6 +20,8 @@ def singular(short: str) -> str:
 
 def short_key(short: str) -> str:
     """Return what the index files a short form under: `u.s.`, `US` and `USs` share a key."""
+    if short.isascii() and short.isalnum():
+        return singular(short).upper()
     return _NOT_IN_KEY.sub("", fold(singular(short.strip())).text)
 
 
@@ -27,7 +29,9 @@ def looks_like_acronym(word: str) -> bool:
     """Say whether typography alone marks a word: a capital that does not merely begin it."""
     if len(word) < 2 or word.islower():
         return False
-    return any(map(str.isupper, word[1:])) or (word[0].isupper() and any(map(str.isdigit, word)))
+    if word[1].isupper() or any(map(str.isupper, word[2:])):
+        return True
+    return word[0].isupper() and any(map(str.isdigit, word))
 
 
 def wordlike(shorts: Iterable[str]) -> set[str]:

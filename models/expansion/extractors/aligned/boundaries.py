@@ -86,7 +86,8 @@ def _most_words(proposal: Ints, letters: Ints) -> int:
 
 
 @inner
-def _offer(chosen: Scores, score: float, start: int, end: int) -> None:
+def offer(chosen: Scores, score: float, start: int, end: int) -> None:
+    """Put a span in its place among the best so far."""
     rank = len(chosen)
     while rank > 0 and score > chosen[rank - 1, 0]:
         rank -= 1
@@ -136,11 +137,11 @@ def _leftwards(
             score = max(score, scores[stop - 1 - first])
             if named:
                 score = max(score, name_score(characters, words, first, stop, letters, w))
-            _offer(chosen, score + ending + opening, start, anchor)
+            offer(chosen, score + ending + opening, start, anchor)
             for last in range(max(first, stop - 5), stop - 1):
                 trimmed = scores[last - first] + drop_cost(characters, words, last, stop, w)
                 if trimmed > score + ending - _TRIMMED_WITHIN:
-                    _offer(chosen, trimmed + opening, start, words[last, END])
+                    offer(chosen, trimmed + opening, start, words[last, END])
         if words[first, GAP] & STOP and characters[start, DEPTH] <= depth:
             break
 
@@ -190,4 +191,4 @@ def _rightwards(
             score += w.split_hyphen
         elif words[last + 1, KIND] & (SMALL_WORD | COMMON):
             score += w.clean_end / 2
-        _offer(chosen, score + opening, start, end)
+        offer(chosen, score + opening, start, end)

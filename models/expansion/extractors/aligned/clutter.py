@@ -47,7 +47,8 @@ _BRANCHES = (
     r"\n(?P<quoted>(?: ?>){1,6})(?= )",
 )
 _CLUTTER = re.compile("|".join(_BRANCHES))
-_SIGNS = ("[", "*", "_", "`", "^", ") (", ")(", ")\n", "\n>", "<sup>", "\\", "#")
+_SIGNS = "[*_`^\\#"
+_AFTER_BRACKET = re.compile(r"\)(?: ?\(|\n)")
 _DEFINES = re.compile(r"\([A-Z][\w&-]*[A-Z]s?[,;]? (?:19|20)\d\d\)")
 _LINE_END_HYPHEN = re.compile(r"(\w+)- *\n\s*(?=(\w+)(-?))")
 _NOTE_NUMBER = re.compile(r"(?<=[a-z]{4})\d{1,2}\Z")
@@ -55,7 +56,7 @@ _NOTE_NUMBER = re.compile(r"(?<=[a-z]{4})\d{1,2}\Z")
 
 def without_clutter(text: str) -> Passage:
     """Return the text as it is read aloud, with the way back to its offsets."""
-    if text.isascii() and not any(map(text.__contains__, _SIGNS)):
+    if not _may_have_clutter(text):
         return Passage(text)
     offsets, pieces, at, length = OffsetMap(), list[str](), 0, 0
     for start, end in sorted(_cuts(text, 0, len(text))):
@@ -63,6 +64,13 @@ def without_clutter(text: str) -> Passage:
         at, length = end, length + start - at
         offsets.record(length, 0, (start, end))
     return Passage("".join(pieces) + text[at:], (offsets,))
+
+
+def _may_have_clutter(text: str) -> bool:
+    """Looking for one character is many times quicker than looking for two."""
+    if not text.isascii() or any(map(text.__contains__, _SIGNS)) or _AFTER_BRACKET.search(text):
+        return True
+    return ">" in text and ("\n>" in text or "<sup>" in text)
 
 
 def _cuts(text: str, start: int, end: int) -> list[tuple[int, int]]:

@@ -160,11 +160,14 @@ def _recurs(characters: Ints, words: Ints, first: int, count: int) -> bool:
     """Say whether a run of words is written again nearby."""
     start = words[first, START]
     size = words[first + count - 1, END] - start
+    letter = characters[start, FLAT]
     for word in range(
         max(0, first - _NEARBY_WORDS), min(len(words) - count, first + _NEARBY_WORDS)
     ):
         other, same = words[word, START], 0
-        if word != first and 0 <= words[word + count - 1, END] - other - size <= 1:
+        # One test that seldom holds is quicker than two that often do.
+        unlike = (words[word + count - 1, END] - other - size) >> 1
+        if not unlike | (characters[other, FLAT] ^ letter) and word != first:
             while same < size and characters[other + same, FLAT] == characters[start + same, FLAT]:
                 same += 1
             if same == size:

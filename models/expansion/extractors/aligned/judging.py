@@ -44,8 +44,10 @@ def judge(
     if flat := [*chain.from_iterable(proposals)]:
         counts = np.array([*map(len, proposals)], dtype=np.int32)
         spans, ranked = rank(*arrays, counts, *as_arrays(flat), language.compounds, RECORD, *ranker)
-        rows = np.flatnonzero(spans[:, :, 0].max(axis=1) > 0)
-        columns = (rows, np.arange(len(texts)).repeat(counts)[rows], spans[rows], ranked[rows])
+        rows = np.flatnonzero(spans[:, 0, 0] > 0)
+        numbers = np.arange(len(texts)).repeat(counts)
+        # One flat list for each proposal: many small ones would keep the garbage collector busy.
+        columns = (rows, numbers[rows], spans.reshape(len(flat), -1)[rows], ranked[rows])
         for row, number, candidates, learned in zip(*map(np.ndarray.tolist, columns), strict=True):
             choose = _by_ranker if learned else _by_rules
             if found := choose(texts[number], language, flat[row], candidates):
@@ -54,28 +56,29 @@ def judge(
 
 
 def _by_ranker(
-    text: str, language: Language, proposal: Proposal, candidates: list[list[float]]
+    text: str, language: Language, proposal: Proposal, candidates: list[float]
 ) -> Finding | None:
     """Its confidence is its share of the odds, which none at all has a part in."""
-    candidates.sort()
-    while candidates and candidates[-1][0] > 0:
-        score, start, end = candidates.pop()
+    for at in range(0, len(candidates), 3):
+        score, start, end = candidates[at : at + 3]
+        if score <= 0:
+            break
         if pair := reading(text, language, proposal, (int(start), int(end))):
-            doubt = 1 + math.exp(-score) + sum([math.exp(other[0] - score) for other in candidates])
-            return Finding(score, *pair, _MOST_CONFIDENCE / doubt)
+            others = sum([math.exp(other - score) for other in candidates[-3:at:-3]])
+            return Finding(score, *pair, _MOST_CONFIDENCE / (1 + math.exp(-score) + others))
     return None
 
 
 def _by_rules(
-    text: str, language: Language, proposal: Proposal, candidates: list[list[float]]
+    text: str, language: Language, proposal: Proposal, candidates: list[float]
 ) -> Finding | None:
     """Its confidence is the chance of a definition at all, times that of the right boundary."""
-    score, best_start, best_end = candidates[0]
+    score, best_start, best_end = candidates[:3]
     pair = reading(text, language, proposal, (int(best_start), int(best_end)))
     if not pair:
         return None
     rival, margin = pair[1], math.inf
-    for second, start, end in candidates[1:]:
+    for second, start, end in zip(candidates[3::3], candidates[4::3], candidates[5::3], strict=True):
         # Leftwards, the same start with words left off is no other answer to the letters.
         if start != best_start or proposal.limit > proposal.anchor:
             other = (
@@ -96,11 +99,14 @@ def reading(
     """Return the short and the long form that a candidate gives, if it can be a definition."""
     if text[long[1] - 1] in ")]":
         long = _without_aside(text, language, proposal[:2], long)
-    short, long = _without_shared_ending(text, proposal[:2], long)
-    words = text[slice(*long)]
+    short, written = proposal[:2], text[proposal.short_start : proposal.short_end]
+    if " " in written:
+        short, long = _without_shared_ending(text, short, long)
+        written = text[slice(*short)]
+    words = text[long[0] : long[1]]
     if proposal.freedom & MUST_BE_NAME and sum(map(str.isupper, words)) < 2:
         return None
-    return (short, long) if _says_more(words, text[slice(*short)]) else None
+    return (short, long) if _says_more(words, written) else None
 
 
 def _without_aside(text: str, language: Language, short: Span, long: Span) -> Span:

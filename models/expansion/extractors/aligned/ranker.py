@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....jit.compiling import compiled
-from .boundaries import CANDIDATES, shortlist
+from .boundaries import CANDIDATES, offer, shortlist
 from .features import ENDINGS, FEATURES, LETTERS, describe
 from .letters import Scores
 from .weights import IMPOSSIBLE, Weights
@@ -56,14 +56,16 @@ def rank(
     characters: Ints, words: Ints, bounds: Ints, counts: Ints, proposals: Ints, priors: Scores,
     compounds: bool, w: Weights, feature_weights: Scores, ending_weights: Scores,
 ) -> tuple[Scores, Ints]:  # fmt: skip
-    """Return each proposal's candidates as log odds, start and end, and whether it was ranked.
+    """Return each proposal's candidates, the best first, and whether the model ranked them.
 
-    `counts` says how many of the proposals are each text's.
+    A candidate is its log odds, start and end. `counts` says how many proposals each text has.
     """
-    found, ranked = np.empty((len(proposals), CANDIDATES, 3)), np.zeros(len(proposals), np.int32)
-    stop = 0
+    found = np.full((len(proposals), CANDIDATES, 3), IMPOSSIBLE)
+    ranked, stop = np.zeros(len(proposals), np.int32), 0
     for number in range(len(counts)):
         first, stop = stop, stop + counts[number]
+        if first == stop:
+            continue
         text, own_words = one_text(characters, words, bounds, number)
         own = proposals[first:stop]
         spans = shortlist(text, own_words, own, compounds, w)
@@ -79,6 +81,5 @@ def rank(
                         score += feature_weights[column] * features[row, place, column]
                     for word in range(len(ending_weights)):
                         score += ending_weights[word, endings[row, place, word]]
-                found[at, place, 0] = score
-                found[at, place, 1], found[at, place, 2] = spans[row, place, 1:]
+                offer(found[at], score, int(spans[row, place, 1]), int(spans[row, place, 2]))
     return found, ranked

@@ -11,38 +11,37 @@ _PLACE = -3.0
 _WITH_YEAR = re.compile(r"([A-Z]\S*[A-Z]) (?:1[89]|20)\d\d|(?:1[89]|20)\d\d ([A-Z]\S*[A-Z])")
 _DOTTED = re.compile(r"(?:[a-z]\.){2,5}")
 _WORDLIKE = re.compile(r"(?=.*[aeiou])[A-Za-z][a-z]{2,}|[a-z]+\.[a-z.]*")
-_NOT_SHORT = re.compile(r"[=<>%:;*@!?{}\"\\]|\d\.\d|^\d+ |^\W*\d[\d\W]*[a-z]?\Z")
+_NOT_SHORT = re.compile(r"[=<>%:;*@!?{}\"\\.](?:(?<!\.)|(?<=\d.)\d)")
+_FIGURE = re.compile(r"\d+ |\W*\d[\d\W]*[a-z]?\Z")
 
 
 def shape_prior(short: str, language: Language) -> float | None:
     """Return log odds, 0 for a typical acronym; None for what cannot be one."""
+    if 1 < len(short) < 5 and short.isalpha() and short.isupper() and short.strip("IVX"):
+        return _PLACE if short.lower() in language.places else 0.0
     return _shape_prior(short, language) if len(short) <= _MAX_CHARS else None
 
 
 @lru_cache(maxsize=32_768)
 def _shape_prior(short: str, language: Language) -> float | None:
-    if 1 < len(short) < 5 and short.isalpha() and short.isupper() and short.strip("IVX"):
-        return _PLACE if short.lower() in language.places else 0.0
-    if dated := _WITH_YEAR.fullmatch(short):
-        return _shape_prior(dated[1] or dated[2], language)
-    if _NOT_SHORT.search(short):
-        return None
     tokens = short.split()
-    letters = sum(map(str.isalpha, short))
-    if not 0 < letters <= 16 or len(tokens) > 3:
+    if len(tokens) == 2 and (dated := _WITH_YEAR.fullmatch(short)):
+        return shape_prior(dated[1] or dated[2], language)
+    if len(tokens) > 3 or _FIGURE.match(short) or _NOT_SHORT.search(short):
+        return None
+    letters = len(short) if short.isalpha() else sum(map(str.isalpha, short))
+    if not 0 < letters <= 16:
         return None
     if short.count("(") != short.count(")") or short.count("[") != short.count("]"):
         return None
     if len(tokens) > 1:
         if not language.conjunctions.isdisjoint(tokens):
             return None
-        words = sum(not looks_like_acronym(token) and len(token) > 3 for token in tokens)
-        return (
-            -0.3 * len(short) - 3.0 * words - (0 if any(map(looks_like_acronym, tokens)) else 2.5)
-        )
+        plain = [len(token) > 3 for token in tokens if not looks_like_acronym(token)]
+        return -0.3 * len(short) - 3.0 * sum(plain) - 2.5 * (len(plain) == len(tokens))
     if not short.upper().strip("IVX") and is_roman_numeral(short.upper()):
         return -2.8 if short.isupper() else -1.6 if len(short) > 1 else -5.0
-    if _DOTTED.fullmatch(short):
+    if short[-1] == "." and _DOTTED.fullmatch(short):
         return -4.0 if short in language.short_cues or short == "e.g." else -0.4
     if len(short) == 1:
         return -1.9 if short.isupper() else -3.0

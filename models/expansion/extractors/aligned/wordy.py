@@ -1,7 +1,6 @@
 """Brackets that hold ordinary words beside a short form."""
 
 import re
-from itertools import islice
 
 from ...languages import Language
 from ...passage import Span
@@ -16,15 +15,17 @@ _UNKNOWN_CUE = (-0.6, -1.5)  # A base, and a cost for each letter.
 _QUOTED = 1.5
 _MOST_CUE_WORDS = 7
 _NOUN_LETTER = -0.5  # The noun's letters fit for nothing.
-_CAPITALS = re.compile(r"(?<![\w/-])[A-Z][a-z]{0,2}[A-Z][A-Za-z]{0,6}(?![\w/-])")
+_CAPITALS = re.compile(r"[A-Z](?<![\w/-].)[a-z]{0,2}[A-Z][A-Za-z]{0,6}(?![\w/-])")
 
 
 def among_words(text: str, language: Language, item: Span, anchor: int) -> list[Proposal]:
     """Cues are endless, as in `(we write NRB)`, so plain initials may stand in for a known one."""
-    shorts = list(islice(_CAPITALS.finditer(text, *item), 2))
-    if len(shorts) != 1 or text.count(" ", *item) > _MOST_CUE_WORDS:
+    found = _CAPITALS.search(text, *item)
+    if not found or text.count(" ", *item) > _MOST_CUE_WORDS:
         return []
-    short, (start, end) = shorts[0].group(), shorts[0].span()
+    short, (start, end) = found.group(), found.span()
+    if _CAPITALS.search(text, end, item[1]):
+        return []
     if short.lower() in language.places or CITED.match(text, end):
         return []
     prior = _UNKNOWN_CUE[0] + _UNKNOWN_CUE[1] * letter_count(short)
@@ -35,8 +36,9 @@ def among_words(text: str, language: Language, item: Span, anchor: int) -> list[
 def with_shared_noun(text: str, language: Language, short: str, anchor: int) -> float | None:
     """Return the prior of `exit site (E site)`, whose noun says nothing against a short form."""
     stem, space, noun = short.partition(" ")
-    before = text[max(0, anchor - len(noun) - 1) : anchor].lower()
-    if stem.islower() or not noun.isalpha() or before != space + noun:
+    if stem.islower() or not noun.isalpha():
+        return None
+    if text[max(0, anchor - len(noun) - 1) : anchor].lower() != space + noun:
         return None
     prior = shape_prior(stem, language)
     return None if prior is None else prior + _NOUN_LETTER * len(noun)
