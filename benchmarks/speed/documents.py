@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from abbreviations import schwartz_hearst
+from more_itertools import chunked
 
 from acrostream.engine import Expander
 from acrostream.engine.expansion.pipeline import ExpansionPipeline
@@ -17,24 +18,34 @@ _ABSTRACT_SETS = ("ab3p", "bioadi", "schwartz_hearst")
 _WARM_UP = [{"id": "w", "text": "Norvale River Bank (NRB) ran a PCR test on the DNA and RNA."}]
 
 
-def _abstracts(inputs: Inputs) -> list[dict[str, Any]]:
-    return [row for name in _ABSTRACT_SETS for row in inputs.rows(f"documents/in/{name}.dev*")]
+def _abstracts(inputs: Inputs, split: str = "dev") -> list[dict[str, Any]]:
+    patterns = (f"documents/in/{name}.{split}*" for name in _ABSTRACT_SETS)
+    return [row for pattern in patterns for row in inputs.rows(pattern)]
 
 
 def definitions(inputs: Inputs) -> Iterator[Figure]:
-    """Ours includes cleaning the text and telling its language."""
-    documents = [Document.parse(row) for row in _abstracts(inputs)]
+    """Ours includes cleaning the text and telling its language. No text is read twice."""
     reader = ExpansionPipeline(SqliteStore(), Settings(device="cpu")).reader
-    reader.read([Document.parse(row) for row in _WARM_UP])
 
     def peer_read(batch: Sequence[Document]) -> None:
         for document in batch:
             schwartz_hearst.extract_abbreviation_definition_pairs(doc_text=document.text)
 
-    ours, peer = rate(reader.read, documents, 32), rate(peer_read, documents)
+    def rates(split: str) -> tuple[float, float]:
+        """The two take turns, so that a drift in the machine's speed falls on both."""
+        documents = [Document.parse(row) for row in _abstracts(inputs, split)]
+        turns = [
+            (len(batch) / rate(reader.read, batch), len(batch) / rate(peer_read, batch))
+            for batch in chunked(documents, 32)
+        ]
+        ours, peer = (len(documents) / sum(seconds) for seconds in zip(*turns, strict=True))
+        return ours, peer
+
+    rates("train")  # The warm-up: kernels and each language's patterns load at their first use.
+    ours, peer = rates("dev")
     yield Figure("abbreviations package", peer, "abstracts/CPU-s")
     yield Figure("definitions", ours, "abstracts/CPU-s")
-    yield Figure("definitions against abbreviations", ours / peer, "times", at_least=0.5)
+    yield Figure("definitions against abbreviations", ours / peer, "times", at_least=1)
 
 
 def whole_expansion(inputs: Inputs) -> Iterator[Figure]:

@@ -35,14 +35,15 @@ _SPACING = f" \n,{QUOTES}"
 _BRACKETS = re.compile(
     r"[(\[{]((?<=\{)[A-Z]{2,9}(?=\})"
     r"|(?<!\{)(?>(?:[^()\[\]]{1,250}+|[(\[][^()\[\]]{0,60}+[)\]]){1,9}))[)\]}]"
+    # What follows may show a law, as in "Regulation (EU) No 269/2014", or a dateline.
+    r"(?! (?:[Nn]\.?[or°º]\.? ?)?\d{1,5}/\d)(?P<dash> ?[–—:-])?"
 )
 # Most brackets in reports hold only figures, as in "(n = 12)".
 _WORDED = re.compile(r"[^\W\d](?! ?[=<>]|\d*%)")
-_LAW_NUMBER = re.compile(r" (?:[Nn]\.?[or°º]\.? ?)?\d{1,5}/\d")  # "Regulation (EU) No 269/2014"
+_ONE_WORD = re.compile(r"\w[\w/-]{0,40}\w")
 _ITEM = re.compile(r"(?>(?:[^,; ]|,(?! )| (?![–—-] )){1,250})")
 # Written backwards, to be matched leftwards from a bracket.
 _WORD_BEFORE = re.compile(rf"\s{{0,2}}[{QUOTES}]?(?:[a-z]{{1,4}}'(?=[A-Z]))?([^\s,;:]{{1,24}})")
-_DASH = re.compile(" ?[–—:-]")
 _DATED = re.compile(r"([A-Z]\S+) ((?:1[89]|20)\d\d)[a-z]?(?::.*)?")
 _POSSESSOR = re.compile(r"(?<!& )\b\w+(?<!\d)'s\Z")
 
@@ -60,7 +61,7 @@ def in_brackets(text: str, language: Language) -> list[Proposal]:
         anchor = at - 1 - len(before) + len(kept)
         if kept.endswith("'s") and _POSSESSOR.search(kept):  # "the Port Authority's (PA) ruling"
             anchor -= 2
-        if anchor > 0 and not _LAW_NUMBER.match(text, end + 1):
+        if anchor > 0:
             glued = _GLUED if anchor == at - 1 else 0.0
             own = _short_inside(text, language, (at, end), anchor, glued)
             may_be_long = end - at > 9 or (end - at > 4 and text[at + 1 : end].islower())
@@ -68,7 +69,7 @@ def in_brackets(text: str, language: Language) -> list[Proposal]:
                 proposal := _long_inside(text, language, (at, end), glued)
             ):
                 own.append(proposal)
-            if _DASH.match(text, end + 1) and _ends_dateline(text, end):
+            if bracket["dash"] and _ends_dateline(text, end):
                 own = [
                     p._replace(freedom=p.freedom & MAY_FILL, prior=p.prior + _AGENCY) for p in own
                 ]
@@ -92,7 +93,7 @@ def _short_inside(
     text: str, language: Language, inside: Span, anchor: int, glued: float
 ) -> list[Proposal]:
     whole = text[inside[0] : inside[1]]
-    if whole.isalnum():
+    if whole.isalnum() or _ONE_WORD.fullmatch(whole):
         shorts = [inside]
     else:
         if " " in whole and (listed := respectively(text, language, inside, anchor)):

@@ -86,12 +86,15 @@ def _share_a_letter(first: str, second: str) -> bool:
 
 def _spells(short: str, long: str, language: Language) -> bool:
     """Words put together are a guess, so they must give the letters as initials, or nearly."""
-    places, words = fit(singular(short), long, language)[1], long.lower().split()
-    if len(places) < 2 or places[0] != 0 or None in places or len(set(words)) < len(words):
+    words = long.lower().split()
+    if short.islower() or len(set(words)) < len(words):
+        return False
+    places = fit(singular(short), long, language)[1]
+    if len(places) < 2 or places[0] != 0 or None in places:
         return False
     letters = zip(filter(str.isalnum, short), places, strict=False)
     inside = [x for x, place in letters if x.isupper() and not _WORD_START.match(long, place or 0)]
-    return not short.islower() and len(inside) <= (len(places) > 3)
+    return len(inside) <= (len(places) > 3)
 
 
 def _cuts(text: str, found: Finding, language: Language) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,6 @@
 """What each letter, skipped word and punctuation mark adds to an alignment."""
 
-from ....jit.compiling import inner
+from ....jit.compiling import inlined, inner
 from .weights import IMPOSSIBLE, Weights
 from .words import (
     ARTICLE,
@@ -32,7 +32,7 @@ from .words import (
 _VOWELS = sum(1 << (ord(vowel) - 64) for vowel in "AEIOU")
 
 
-@inner
+@inlined
 def crossing_cost(words: Ints, word: int, w: Weights) -> float:
     """Return the cost of a long form running on from the word before into this one."""
     gap = words[word, GAP]
@@ -58,7 +58,7 @@ def is_number_of(characters: Ints, words: Ints, word: int, letters: Ints) -> boo
     return False
 
 
-@inner
+@inlined
 def skip_cost(characters: Ints, words: Ints, word: int, letters: Ints, w: Weights) -> float:
     """Return the cost of a word in which no letter falls."""
     kind = words[word, KIND]
@@ -75,7 +75,7 @@ def skip_cost(characters: Ints, words: Ints, word: int, letters: Ints, w: Weight
     return w.skip_common if kind & COMMON else w.skip_word
 
 
-@inner
+@inlined
 def missing_cost(letters: Ints, index: int, w: Weights) -> float:
     """Return the cost of a letter that falls nowhere."""
     shape = letters[index, SHAPE]
@@ -87,7 +87,7 @@ def missing_cost(letters: Ints, index: int, w: Weights) -> float:
     return cost + (w.missing_first if index == 0 else 0.0)
 
 
-@inner
+@inlined
 def stands_for(characters: Ints, words: Ints, word: int, letters: Ints, index: int) -> bool:
     """Say whether a letter is a symbol for a word, as in "3D", "CXO", "W3C" and "R&D"."""
     letter, start = letters[index, FLAT], words[word, START]
@@ -113,7 +113,7 @@ def stands_for(characters: Ints, words: Ints, word: int, letters: Ints, index: i
     )
 
 
-@inner
+@inlined
 def letter_gain(
     characters: Ints, words: Ints, word: int, at: int, written: int, compounds: bool, w: Weights
 ) -> tuple[float, float]:

@@ -1,6 +1,6 @@
 """How well a span begins and ends, and how much it looks like a proper name."""
 
-from ....jit.compiling import inner
+from ....jit.compiling import inlined, inner
 from .costs import crossing_cost, is_number_of
 from .weights import IMPOSSIBLE, Weights
 from .words import (
@@ -35,7 +35,7 @@ from .words import (
 _MIN_ONE_WORD_NAME = 14
 
 
-@inner
+@inlined
 def is_function_word(words: Ints, word: int) -> bool:
     """Say whether a word is one that no long form ends with."""
     kind = words[word, KIND]

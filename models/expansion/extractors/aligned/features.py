@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ....jit.compiling import compiled, inner
+from ....jit.compiling import compiled, inlined, inner
 from .boundaries import MAX_WORDS
 from .edges import opens_turned
 from .letters import Scores, align, letters_of, turned, workspace
@@ -225,7 +225,7 @@ def _is_name(words: Ints, span: Scores) -> bool:
     return _count(run, KIND, TITLED, TITLED | ACRONYM | PIECE) > 1
 
 
-@inner
+@inlined
 def _count(rows: Ints, column: int, value: int, bits: int) -> int:
     """Count the rows in which these bits of a column have a value."""
     count = 0
@@ -234,7 +234,7 @@ def _count(rows: Ints, column: int, value: int, bits: int) -> int:
     return count
 
 
-@inner
+@inlined
 def _ending(characters: Ints, words: Ints, word: int) -> int:
     code = 0
     for at in range(max(words[word, START], words[word, END] - 2), words[word, END]):

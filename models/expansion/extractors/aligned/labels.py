@@ -7,6 +7,7 @@ from ...languages import Language
 _NEARBY = 600
 _ROMAN = re.compile(r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})", re.IGNORECASE)
 _ROMAN_LABEL = re.compile(rf"\(({_ROMAN.pattern})\)", re.IGNORECASE)
+_LETTER_LABEL = re.compile(r"\((?=(.)\))")
 _SUBITEM = re.compile(rf"\w{{1,2}}[-.](?:{_ROMAN.pattern})|[A-Za-z]\.\d+")
 _NUMBERED = re.compile(r"[A-Z]\d\d?")
 _REFERENCE = re.compile(r"([^\W\d]+?)s?\.? (?:[A-Z]|[IVX]+|[A-Z]?[-.]?\d[\w.]*)")
@@ -52,4 +53,5 @@ def _is_in_run(letter: str, nearby: str) -> bool:
     runs = [range(own - back, own - back + 3) for back in range(3)] if letter.isalpha() else []
     if letter in "abAB":
         runs.append(range(own - (letter in "bB"), own + (letter in "aA") + 1))
-    return any(all(f"({chr(code)})" in nearby for code in run) for run in runs)
+    present = set(map(ord, _LETTER_LABEL.findall(nearby)))
+    return any(map(present.issuperset, runs))

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ....jit.compiling import compiled, entry, inner
+from ....jit.compiling import compiled, entry, inlined
 from ...languages import Language
 from .costs import crossing_cost, letter_gain, missing_cost, skip_cost, stands_for
 from .weights import IMPOSSIBLE, RECORD, Weights
@@ -151,21 +151,21 @@ def align(
         scores[word - first] = best[0, count]
 
 
-@inner
+@inlined
 def _improve(
     best: Scores, trail: Ints, row: int, index: int, score: float, from_row: int, from_index: int
 ) -> None:
-    if score > best[row, index]:
-        best[row, index] = score
+    if trail.shape[2] and score > best[row, index]:
         for letter in range(trail.shape[2]):
             trail[row, index, letter] = trail[from_row, from_index, letter]
+    best[row, index] = max(best[row, index], score)
 
 
 @lru_cache(maxsize=16_384)
 def fit(short: str, long: str, language: Language) -> tuple[float, tuple[int | None, ...]]:
     """Align with a whole long form. Return the score, and each letter's offset or None."""
     count, long = sum(map(str.isalnum, short)) + short.count("&"), long[:_MAX_TRACED_CHARS]
-    places = np.full(count, -1, dtype=np.int32)
+    places = np.empty(count, dtype=np.int32)
     score = _trace(*encode(short + long, language), len(short), RECORD, places)
     return score, tuple([None if place < 0 else place for place in places.tolist()])
 
@@ -175,6 +175,7 @@ def _trace(
     codes: Ints, alphabet: Ints, lexicon: NDArray[np.int64], compounds: bool, short_size: int,
     w: Weights, places: Ints,
 ) -> float:  # fmt: skip
+    places.fill(-1)
     sizes = np.empty(2, dtype=np.int32)
     sizes[0], sizes[1] = short_size, len(codes) - short_size
     both, both_words, bounds = split_codes(codes, alphabet, lexicon, compounds, sizes)

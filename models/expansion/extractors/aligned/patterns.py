@@ -25,7 +25,7 @@ def in_glossary(text: str, language: Language) -> list[Proposal]:
     """`SHORT = long`, where the next entry may follow with no punctuation."""
     proposals: list[Proposal] = []
     limit = len(text)
-    for sign in reversed(list(_EQUALS.finditer(text))):
+    for sign in reversed([*_EQUALS.finditer(text)] if "=" in text else ()):
         if term := _TERM_BEFORE.match(backwards(text, sign.start(), 24)):
             start, end = sign.start() - term.end(1), sign.start() - term.start(1)
             worded = text[sign.end() : sign.end() + 1].isalpha()
