@@ -5,6 +5,8 @@ import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 Span = tuple[int, int]
 
 # Same-length replacements, so that line ends and exotic spaces cost no offset bookkeeping.
@@ -52,8 +54,7 @@ class OffsetMap:
         return source_end + offset - end, source_end + offset - end + 1
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(Struct, frozen=True):
     """Text with `\\n` line ends, composed accents and no invisible characters or colour codes."""
 
     text: str

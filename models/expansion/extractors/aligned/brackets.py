@@ -30,6 +30,7 @@ _SHORT_FIRST = -4.0
 _DESCRIBED = (0.0, -0.8)  # A base, and a cost for each letter.
 _WORDY = -1.5
 _HOPELESS = -7.0
+_LONGEST_SMALL = 15  # Several words in small letters are hopeless beyond this many characters.
 
 _SPACING = f" \n,{QUOTES}"
 _BRACKETS = re.compile(
@@ -41,7 +42,7 @@ _BRACKETS = re.compile(
 # Most brackets in reports hold only figures, as in "(n = 12)".
 _WORDED = re.compile(r"[^\W\d](?! ?[=<>]|\d*%)")
 _ONE_WORD = re.compile(r"\w[\w/-]{0,40}\w")
-_ITEM = re.compile(r"(?>(?:[^,; ]|,(?! )| (?![–—-] )){1,250})")
+_ITEM = re.compile(r"(?>(?:[^,; ]{1,250}+|,(?! )| (?![–—-] )){1,250})")
 # Written backwards, to be matched leftwards from a bracket.
 _WORD_BEFORE = re.compile(rf"\s{{0,2}}[{QUOTES}]?(?:[a-z]{{1,4}}'(?=[A-Z]))?([^\s,;:]{{1,24}})")
 _DATED = re.compile(r"([A-Z]\S+) ((?:1[89]|20)\d\d)[a-z]?(?::.*)?")
@@ -95,23 +96,26 @@ def _short_inside(
     whole = text[inside[0] : inside[1]]
     if whole.isalnum() or _ONE_WORD.fullmatch(whole):
         shorts = [inside]
+    elif (
+        " " in whole
+        and not whole.islower()
+        and (listed := respectively(text, language, inside, anchor))
+    ):
+        return listed
     else:
-        if " " in whole and (listed := respectively(text, language, inside, anchor)):
-            return listed
-        shorts = [
-            bare(text, language, item.span()) for item in islice(_ITEM.finditer(text, *inside), 3)
-        ]
-        if shorts and (twin := cues_of(language).quoted_first.match(text, shorts[0][0], inside[1])):
-            shorts[0] = twin.span(1)
+        shorts = _items(text, language, inside)
     proposals: list[Proposal] = []
     for number, (start, end) in enumerate(shorts):
         short, quoted = text[start:end], text[start - 1] in QUOTES
-        dated = " " in short and _DATED.fullmatch(short)
+        wordy = " " in short and not short.islower()
+        if len(short) > _LONGEST_SMALL and " " in short and not wordy:
+            continue
+        dated = wordy and _DATED.fullmatch(short)
         if dated and not quoted and dated[2] not in text[max(0, anchor - 80) : anchor]:
             # A year that the name lacks is a citation's.
             short, end = dated[1], start + dated.end(1)
         prior = shape_prior(short, language)
-        if " " in short and (prior is None or prior < _WORDY):
+        if wordy and " " in short and (prior is None or prior < _WORDY):
             proposals += among_words(text, language, (start, end), anchor)
             prior = with_shared_noun(text, language, short, anchor) or prior
         if prior is None or prior < _HOPELESS or (short == "s" and glued):
@@ -136,6 +140,15 @@ def _short_inside(
         if quoted:
             proposals += _before_description(text, (start, end), anchor, prior)
     return proposals
+
+
+def _items(text: str, language: Language, inside: Span) -> list[Span]:
+    """Return a bracket's first few items, bare of cues and quotes."""
+    items = islice(_ITEM.finditer(text, *inside), 3)
+    shorts = [bare(text, language, item.span()) for item in items]
+    if shorts and (twin := cues_of(language).quoted_first.match(text, shorts[0][0], inside[1])):
+        shorts[0] = twin.span(1)
+    return shorts
 
 
 def _before_description(text: str, short: Span, end: int, prior: float) -> list[Proposal]:

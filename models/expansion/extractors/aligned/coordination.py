@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from string import ascii_uppercase
 
 from ...languages import Language
 from ...passage import Span
@@ -13,6 +14,7 @@ from .proposals import Finding, Proposal
 
 _WORD_START = re.compile(r"(?<![^\s/(-])[^\s/(-]")
 _NEXT_WORD = re.compile(r"[\s-](\w+)")
+_PLAIN_LETTERS = frozenset(ascii_uppercase) - {"X"}  # It stands for "cross" and "ex-" too.
 _MOST_OWN_WORDS = 4
 _MOST_CHARS = 120
 _GAIN = 1.2
@@ -86,7 +88,9 @@ def _share_a_letter(first: str, second: str) -> bool:
 
 def _spells(short: str, long: str, language: Language) -> bool:
     """Words put together are a guess, so they must give the letters as initials, or nearly."""
-    words = long.lower().split()
+    words, openings = long.lower().split(), (short[0] + long[0]).upper()
+    if _PLAIN_LETTERS.issuperset(openings) and openings[0] != openings[1]:
+        return False
     if short.islower() or len(set(words)) < len(words):
         return False
     places = fit(singular(short), long, language)[1]

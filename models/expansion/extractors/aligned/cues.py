@@ -73,7 +73,7 @@ def cues_of(language: Language) -> Cues:
     acronym = rf"{quotes}[a-z]{{0,2}}[A-Z][\w&-]{{1,12}}+{quotes}"
     return Cues(
         re.compile(rf"\s?(?:{any_cue}(?:[,:]?\s|:)){{0,5}}\s?{lead_in}"),
-        re.compile(rf"(\S+)(?:\s{any_cue}){{1,3}}\Z"),
+        re.compile(rf"(\S++)(?:\s{any_cue}){{1,3}}\Z"),
         re.compile(rf"{conjunction}|,\s"),
         re.compile(
             rf"(?:[a-z]+,?\s)?({acronym}(?:,\s{acronym}){{0,6}}(?:{conjunction}|,\s(?=\S+,?\s[a-z]{{4}})){acronym})"

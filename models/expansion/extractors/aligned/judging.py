@@ -78,7 +78,9 @@ def _by_rules(
     if not pair:
         return None
     rival, margin = pair[1], math.inf
-    for second, start, end in zip(candidates[3::3], candidates[4::3], candidates[5::3], strict=True):
+    for second, start, end in zip(
+        candidates[3::3], candidates[4::3], candidates[5::3], strict=True
+    ):
         # Leftwards, the same start with words left off is no other answer to the letters.
         if start != best_start or proposal.limit > proposal.anchor:
             other = (

@@ -6,7 +6,7 @@ from functools import lru_cache
 from ...languages import Language
 from ...short_forms import is_roman_numeral, looks_like_acronym, singular
 
-_MAX_CHARS = 24
+_MAX_CHARS, _MAX_LETTERS = 24, 16
 _PLACE = -3.0
 _WITH_YEAR = re.compile(r"([A-Z]\S*[A-Z]) (?:1[89]|20)\d\d|(?:1[89]|20)\d\d ([A-Z]\S*[A-Z])")
 _DOTTED = re.compile(r"(?:[a-z]\.){2,5}")
@@ -24,21 +24,29 @@ def shape_prior(short: str, language: Language) -> float | None:
 
 @lru_cache(maxsize=32_768)
 def _shape_prior(short: str, language: Language) -> float | None:
+    if short.isalnum() and short[0].isalpha():
+        return _word_prior(short, language)
     tokens = short.split()
     if len(tokens) == 2 and (dated := _WITH_YEAR.fullmatch(short)):
         return shape_prior(dated[1] or dated[2], language)
     if len(tokens) > 3 or _FIGURE.match(short) or _NOT_SHORT.search(short):
         return None
-    letters = len(short) if short.isalpha() else sum(map(str.isalpha, short))
-    if not 0 < letters <= 16:
-        return None
     if short.count("(") != short.count(")") or short.count("[") != short.count("]"):
         return None
-    if len(tokens) > 1:
-        if not language.conjunctions.isdisjoint(tokens):
-            return None
-        plain = [len(token) > 3 for token in tokens if not looks_like_acronym(token)]
-        return -0.3 * len(short) - 3.0 * sum(plain) - 2.5 * (len(plain) == len(tokens))
+    if len(tokens) < 2:
+        return _word_prior(short, language)
+    if not 0 < sum(map(str.isalpha, short)) <= _MAX_LETTERS:
+        return None
+    if not language.conjunctions.isdisjoint(tokens):
+        return None
+    plain = [len(token) > 3 for token in tokens if not looks_like_acronym(token)]
+    return -0.3 * len(short) - 3.0 * sum(plain) - 2.5 * (len(plain) == len(tokens))
+
+
+def _word_prior(short: str, language: Language) -> float | None:
+    letters = len(short) if short.isalpha() else sum(map(str.isalpha, short))
+    if not 0 < letters <= _MAX_LETTERS:
+        return None
     if not short.upper().strip("IVX") and is_roman_numeral(short.upper()):
         return -2.8 if short.isupper() else -1.6 if len(short) > 1 else -5.0
     if short[-1] == "." and _DOTTED.fullmatch(short):
@@ -47,7 +55,8 @@ def _shape_prior(short: str, language: Language) -> float | None:
         return -1.9 if short.isupper() else -3.0
     # Long strings gather score by chance, so each further character must earn its place.
     if looks_like_acronym(short):
-        return -0.35 * max(0, sum(map(str.islower, short)) - 2) - 0.45 * max(0, len(short) - 4)
+        small = 0 if short.isupper() else sum(map(str.islower, short))
+        return -0.35 * max(0, small - 2) - 0.45 * max(0, len(short) - 4)
     if short.lower() in language.stop_words:
         return -4.0
     word = -1.5 if letters > 5 and short.isalpha() and short.islower() else 0.0
