@@ -34,6 +34,7 @@ from .words import (
     SPACE,
     START,
     TITLED,
+    UNSIGNED,
     Ints,
     word_from,
 )
@@ -164,9 +165,9 @@ def _recurs(characters: Ints, words: Ints, first: int, count: int) -> bool:
     for word in range(
         max(0, first - _NEARBY_WORDS), min(len(words) - count, first + _NEARBY_WORDS)
     ):
-        other, same = words[word, START], 0
+        other, same = words[word & UNSIGNED, START] & UNSIGNED, 0
         # One test that seldom holds is quicker than two that often do.
-        unlike = (words[word + count - 1, END] - other - size) >> 1
+        unlike = (words[(word + count - 1) & UNSIGNED, END] - other - size) >> 1
         if not unlike | (characters[other, FLAT] ^ letter) and word != first:
             while same < size and characters[other + same, FLAT] == characters[start + same, FLAT]:
                 same += 1

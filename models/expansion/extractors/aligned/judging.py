@@ -28,7 +28,7 @@ _MOST_CONFIDENCE = 0.98
 
 def as_arrays(proposals: Sequence[Proposal]) -> tuple[Ints, Scores]:
     """Return the rows and the priors, as compiled code takes them."""
-    table = np.fromiter(chain.from_iterable(proposals), np.float64).reshape(-1, 6)
+    table = np.array([*chain.from_iterable(proposals)], dtype=np.float64).reshape(-1, 6)
     return table[:, :5].astype(np.int32), table[:, 5].copy()
 
 

@@ -23,6 +23,7 @@ from .words import (
     SMALL,
     SPACE,
     START,
+    UNSIGNED,
     Ints,
     encode,
     one_text,
@@ -108,7 +109,7 @@ def align(
         aside = nested and words[word, KIND] & ACRONYM > 0 and words[word, GAP] & SPACE > 0
         previous = start
         for at in range(start, start if aside else end):
-            if at > start and not wanted >> (characters[at, FLAT] & 63) & 1:
+            if at > start and not wanted >> (characters[at & UNSIGNED, FLAT] & 63) & 1:
                 continue
             if at > previous + 1:
                 for index in range(count + 1):

@@ -32,6 +32,9 @@ PAUSE = QUOTE | COMMA | COLON | LINE | STOP | BRACKET
 PHRASE_CHARS = 4
 """A cue longer than this, unlike "or" and "is", seldom joins a short form to anything else."""
 
+UNSIGNED = 0x7FFFFFFF
+"""Compiled code does not test an index masked with it for being negative."""
+
 _TABLE_SIZE = 0x2100
 _BITS = 3
 _HASH_MASK = (1 << 55) - 1
@@ -155,7 +158,7 @@ def word_from(words: Ints, offset: int) -> int:
 @inlined
 def _slot(lexicon: NDArray[np.int64], value: int) -> int:
     slot = value & (len(lexicon) - 1)
-    while lexicon[slot, 0] != 0 and lexicon[slot, 0] != value:
+    while min(lexicon[slot, 0], lexicon[slot, 0] ^ value):  # Neither empty nor its own.
         slot = (slot + 1) & (len(lexicon) - 1)
     return slot
 
@@ -167,15 +170,19 @@ def split_codes(
     """Do the work of `split`, for texts of these sizes."""
     characters = np.empty((len(codes), 3), dtype=np.int32)
     words = np.empty((len(codes) // 2 + 2 * len(sizes), 5), dtype=np.int32)
-    sums = np.empty((len(words), 2), dtype=np.int64)
+    edges = np.empty(len(codes) + 1, dtype=np.int32)
     bounds = np.zeros((len(sizes) + 1, 2), dtype=np.int32)
     for number in range(len(sizes)):
         start, first = bounds[number, 0], bounds[number, 1]
         end = start + sizes[number]
         own_characters, own_words = characters[start:end], words[first:]
-        count = _scan(codes[start:end], alphabet, own_characters, own_words, sums)
+        own_codes, previous = codes[start:end], 0
+        count = _scan(own_codes, alphabet, own_characters, edges)
         for word in range(count):
-            _classify(own_characters, own_words, word, sums, lexicon, compounds)
+            own_words[word, START], own_words[word, END] = edges[2 * word], edges[2 * word + 1]
+            own_words[word, GAP] = _gap(own_codes, alphabet, previous, edges[2 * word])
+            _classify(own_characters, own_words, word, lexicon, compounds)
+            previous = edges[2 * word + 1]
         own_words[count, START] = own_words[count, END] = end - start
         own_words[count, KIND], own_words[count, GAP], own_words[count, SYMBOL] = 0, STOP, 0
         bounds[number + 1, 0], bounds[number + 1, 1] = end, first + count + 1
@@ -183,48 +190,49 @@ def split_codes(
 
 
 @inner
-def _scan(
-    codes: Ints, alphabet: Ints, characters: Ints, words: Ints, sums: NDArray[np.int64]
-) -> int:
-    """Find the words, each with its hash and its counts of capitals and digits; say how many.
-
-    The current word's row is written at every character, which is quicker than a branch.
-    """
-    count = depth = gap = length = value = tally = 0
-    power = 1
+def _scan(codes: Ints, alphabet: Ints, characters: Ints, edges: Ints) -> int:
+    """Fill in the characters, and the start and end of each word in turn. Count the words."""
+    count = depth = 0
     for at in range(len(codes)):
-        code = codes[at] & 0x1FFFFF
+        code = codes[at] & UNSIGNED
         if code < len(alphabet):
-            flat, shape, bits = alphabet[code, FLAT], alphabet[code, SHAPE], alphabet[code, _BITS]
+            flat, shape = alphabet[code, FLAT], alphabet[code, SHAPE]
             depth += alphabet[code, DEPTH]
         else:
-            flat, shape, bits = code, SMALL if 0x3040 <= code < 0xD800 else OTHER, 0
+            flat, shape = code, SMALL if 0x3040 <= code < 0xD800 else OTHER
         characters[at, FLAT], characters[at, SHAPE], characters[at, DEPTH] = flat, shape, depth
-        inside = -int(shape != OTHER)  # All bits or none.
-        ended = -int(length > 0) & ~inside
-        count, gap = count - ended & 0x7FFFFFFF, gap & ~ended
-        gap |= bits | STOP * (bits & gap & LINE > 0) | COLON * (bits & gap & HYPHEN > 0)
-        length, value = length + 1 & inside, value + flat * power & inside
-        tally = tally + (shape == CAPITAL) + (int(shape == DIGIT) << 32) & inside
-        power = power * 131 & inside | 1
-        words[count, START], words[count, END], words[count, GAP] = at + 1 - length, at + 1, gap
-        sums[count, 0], sums[count, 1] = value, tally
-    return count + (length > 0)
+        # Written at every character and kept at an edge, which is quicker than a branch.
+        edges[count & UNSIGNED] = at
+        count += (count & 1) ^ (shape != OTHER)
+    edges[count] = len(codes)
+    return (count + 1) // 2
+
+
+@inlined
+def _gap(codes: Ints, alphabet: Ints, start: int, end: int) -> int:
+    gap = 0
+    for at in range(start & UNSIGNED, end):
+        code = codes[at] & UNSIGNED
+        bits = alphabet[code, _BITS] if code < len(alphabet) else 0
+        gap |= bits | (STOP if bits & gap & LINE else 0) | (COLON if bits & gap & HYPHEN else 0)
+    return gap
 
 
 @inlined
 def _classify(
-    characters: Ints, words: Ints, word: int, sums: NDArray[np.int64], lexicon: NDArray[np.int64],
-    compounds: bool,
-) -> None:  # fmt: skip
+    characters: Ints, words: Ints, word: int, lexicon: NDArray[np.int64], compounds: bool
+) -> None:
     start, end, gap = words[word, START], words[word, END], words[word, GAP]
-    slot = _slot(lexicon, sums[word, 0] & _HASH_MASK)
-    kind, digits, capitals = lexicon[slot, 1], sums[word, 1] >> 32, sums[word, 1] & 0xFFFFFFFF
-    suffix = 0
-    for at in range(end - 1, start - 1 if compounds else end, -1):
-        suffix = (suffix * 131 + characters[at, FLAT]) & _HASH_MASK
-        if end - at >= _MIN_HEAD_SUFFIX:
-            kind |= lexicon[_slot(lexicon, suffix), 1] & HEAD
+    value = kind = capitals = digits = 0
+    for back in range(1, end - start + 1):
+        at = (end - back) & UNSIGNED
+        value = (value * 131 + characters[at, FLAT]) & _HASH_MASK
+        capitals += characters[at, SHAPE] == CAPITAL
+        digits += characters[at, SHAPE] == DIGIT
+        if compounds and back >= _MIN_HEAD_SUFFIX:
+            kind |= lexicon[_slot(lexicon, value), 1] & HEAD
+    slot = _slot(lexicon, value)
+    kind |= lexicon[slot, 1]
     titled = characters[start, SHAPE] == CAPITAL
     if titled:
         kind |= TITLED
