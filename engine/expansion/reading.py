@@ -74,7 +74,8 @@ class Reading:
             if not long or not short_key(short):
                 continue
             meanings = self.definitions.setdefault(singular(short), [])
-            if len(meanings) < _MAX_MEANINGS and not any(same_long(long, m.long) for m in meanings):
+            known = meanings and any(same_long(long, meaning.long) for meaning in meanings)
+            if len(meanings) < _MAX_MEANINGS and not known:
                 at, span = definition.short[0], definition.long
                 meanings.append(Defined(short, long, at, span, definition.confidence))
 

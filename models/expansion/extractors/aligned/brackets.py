@@ -176,8 +176,10 @@ def _long_inside(text: str, language: Language, inside: Span, glued: float) -> P
     end = bracket - word.start(1)
     start, end = trim(text, end - len(word[1].rstrip("([")), end)
     prior = shape_prior(text[start:end], language)
-    lead = cues_of(language).opening.match(text, *inside) if prior is not None else None
-    if prior is None or not lead or inside[1] - lead.end() <= end - start:
+    if prior is None:
+        return None
+    lead = cues_of(language).opening.match(text, *inside)
+    if not lead or inside[1] - lead.end() <= end - start:
         return None
     dotted = text[end - 1] == "." and text[start].islower()
     prior = 1.5 * prior + _SHORT_FIRST + glued / 3 + _DOTTED * dotted

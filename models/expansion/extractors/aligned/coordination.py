@@ -48,7 +48,9 @@ def with_shared_words(
         and (joined := _joint(language).match(text, left[0], right[0]))
         and _share_a_letter(text[slice(*left[1])], text[slice(*right[1])])
     ]
-    best = {found.short: found for found in sorted(findings)} if neighbours else {}
+    if not neighbours:
+        return findings
+    best = {found.short: found for found in sorted(findings)}
     changed: dict[Span, Finding] = {}
 
     def offer(short: Span, readings: Iterable[_Reading]) -> None:

@@ -95,9 +95,11 @@ class Aligned(Extractor):
 
 
 def _definition(found: Finding, passage: Passage, language: Language) -> Definition:
-    text, source_span = passage.text, passage.source_span
-    wording = mended(found.long_form(text), text[slice(*found.short)], language)
-    return Definition(source_span(found.short), source_span(found.long), found.confidence, wording)
+    text, short, long = passage.text, found.short, found.long
+    wording = mended(found.long_form(text), text[short[0] : short[1]], language)
+    if passage.maps:
+        short, long = passage.source_span(short), passage.source_span(long)
+    return Definition(short, long, found.confidence, wording)
 
 
 def _starts_name(long: str, language: Language) -> bool:

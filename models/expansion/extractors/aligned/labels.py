@@ -20,6 +20,8 @@ def is_label(text: str, start: int, end: int, language: Language) -> bool:
     label = text[start:end]
     if len(label) > 1 and label.isalpha() and label.strip("ivxIVX"):
         return False
+    if len(label) > 3 and " " not in label and not label.isalpha():
+        return bool(_SUBITEM.fullmatch(label))
     if _NUMBERED.fullmatch(label):  # "the condition (C1)"
         return _follows_numbered(text, start, language)
     if len(label) > 1 and not _ROMAN.fullmatch(label):

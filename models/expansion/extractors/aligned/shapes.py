@@ -8,6 +8,8 @@ from ...short_forms import is_roman_numeral, looks_like_acronym, singular
 
 _MAX_CHARS, _MAX_LETTERS = 24, 16
 _PLACE = -3.0
+_FURTHER_CHARACTER = -0.45  # Long strings gather score by chance.
+_CAPITALS = re.compile(r"[A-Z][A-Z0-9-]{0,14}[A-Z0-9]")
 _WITH_YEAR = re.compile(r"([A-Z]\S*[A-Z]) (?:1[89]|20)\d\d|(?:1[89]|20)\d\d ([A-Z]\S*[A-Z])")
 _DOTTED = re.compile(r"(?:[a-z]\.){2,5}")
 _WORDLIKE = re.compile(r"(?=.*[aeiou])[A-Za-z][a-z]{2,}|[a-z]+\.[a-z.]*")
@@ -17,8 +19,11 @@ _FIGURE = re.compile(r"\d+ |\W*\d[\d\W]*[a-z]?\Z")
 
 def shape_prior(short: str, language: Language) -> float | None:
     """Return log odds, 0 for a typical acronym; None for what cannot be one."""
-    if 1 < len(short) < 5 and short.isalpha() and short.isupper() and short.strip("IVX"):
-        return _PLACE if short.lower() in language.places else 0.0
+    if short.isupper() and short.strip("IVX"):
+        if 1 < len(short) < 5 and short.isalpha():
+            return _PLACE if short.lower() in language.places else 0.0
+        if _CAPITALS.fullmatch(short):
+            return _FURTHER_CHARACTER * max(0, len(short) - 4)
     return _shape_prior(short, language) if len(short) <= _MAX_CHARS else None
 
 
@@ -53,20 +58,19 @@ def _word_prior(short: str, language: Language) -> float | None:
         return -4.0 if short in language.short_cues or short == "e.g." else -0.4
     if len(short) == 1:
         return -1.9 if short.isupper() else -3.0
-    # Long strings gather score by chance, so each further character must earn its place.
     if looks_like_acronym(short):
         small = 0 if short.isupper() else sum(map(str.islower, short))
-        return -0.35 * max(0, small - 2) - 0.45 * max(0, len(short) - 4)
+        return -0.35 * max(0, small - 2) + _FURTHER_CHARACTER * max(0, len(short) - 4)
     if short.lower() in language.stop_words:
         return -4.0
     word = -1.5 if letters > 5 and short.isalpha() and short.islower() else 0.0
     return word + (-1.6 if short.islower() else -1.0) - 0.8 * max(0, letters - 3)
 
 
-@lru_cache(maxsize=32_768)
 def letter_count(short: str) -> int:
     """Count the characters that a long form must supply."""
-    return sum(map(str.isalnum, singular(short)))
+    stem = singular(short)
+    return len(stem) if stem.isalnum() else sum(map(str.isalnum, stem))
 
 
 def is_wordlike(short: str) -> bool:
