@@ -6,12 +6,13 @@ or a department that became a listed name would alert on everybody who has it.
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 
 from ...models.screening.parsing.inner_names import inner_names
-from ...models.screening.parsing.parts import Part, is_legal_form, may_start_cue, split_field
+from ...models.screening.parsing.parts import FIRST_CUE_WORDS, Part, is_legal_form, split_field
 from ...models.screening.parsing.vocabulary import COMMON_WORDS
 from ...models.text.countries import country_code
+from ...models.text.folding import fold_character
 from ...models.text.legal_forms import legal_form_spans
 from ...schemas import limits
 from .entries import Entry, joined
@@ -26,6 +27,9 @@ _VARIANT = re.compile(r"(?<!\S)(\S+) \(([^\W\d][\w'’-]+)\)")
 _SEPARATOR = re.compile(r"[;|]| /|/ |^[.)]*/$")
 _LETTERED = re.compile(r"[,;]? \(?[b-z]\) ")
 _LONGEST_ACRONYM = 5
+# The empty word is a sign of stray spaces.
+_SIGNS = frozenset(("", *FIRST_CUE_WORDS, *vocabulary("names")["signs"]))
+_SIGN_ENDINGS: list[str] = vocabulary("names")["sign_endings"]
 
 
 @cache
@@ -46,15 +50,14 @@ def is_one_name(text: str, kind: str | None) -> bool:
 
 def is_ordinary(text: str) -> bool:
     """Most names show at a glance that they are one name."""
-    return len(text) <= limits.MAX_NAME_CHARS and all(map(_is_ordinary_word, text.split(" ")))
-
-
-@lru_cache(maxsize=131_072)
-def _is_ordinary_word(word: str) -> bool:
-    return all(
-        piece.isalpha() and not may_start_cue(piece) and not _pattern("signs").fullmatch(piece)
-        for piece in word.split("-")
-    )
+    spaced = text.replace("-", " ")
+    if len(text) > limits.MAX_NAME_CHARS or not spaced.replace(" ", "").isalpha():
+        return False
+    upper = spaced.upper() if text.isascii() else "".join(map(fold_character, spaced))
+    for ending in _SIGN_ENDINGS:
+        if ending in upper:
+            return False
+    return _SIGNS.isdisjoint(upper.split(" "))
 
 
 def add_further_names(entry: Entry) -> None:

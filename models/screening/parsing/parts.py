@@ -58,6 +58,7 @@ def _cue_table() -> dict[str, list[tuple[list[str], str]]]:
 
 
 _CUES = _cue_table()
+FIRST_CUE_WORDS = frozenset(_CUES)
 
 
 def split_field(text: str, party_type: str | None = None) -> list[Part]:
@@ -94,14 +95,9 @@ def is_plain(text: str) -> bool:
             return False
         upper = f"{upper.replace('.', ' ')} {upper.replace('.', '')}"
     words = set(upper.split())
-    return _CUES.keys().isdisjoint(words) or not any(
-        words.issuperset(cue) for first in _CUES.keys() & words for cue, _ in _CUES[first]
+    return FIRST_CUE_WORDS.isdisjoint(words) or not any(
+        words.issuperset(cue) for first in FIRST_CUE_WORDS & words for cue, _ in _CUES[first]
     )
-
-
-def may_start_cue(letters: str) -> bool:
-    """Say whether a run of letters is the first word of any cue."""
-    return fold(letters).text.replace(".", "") in _CUES
 
 
 def _trimmed(text: str, start: int, end: int, kind: str) -> Part | None:
