@@ -6,6 +6,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from ..text.memo import Memo
 from ..text.words import Token
 from .han import han_spellings
 from .korean import is_hangul, korean_spellings
@@ -20,13 +21,11 @@ _UNTRANSLATED = 1.0
 _JAPANESE_SIGNS = ("会社", "法人", "病院", "県")
 
 
-@lru_cache(maxsize=65_536)
-def _is_foreign(word: str) -> bool:
-    return bool(lexicon().glosses(word))
+_IS_FOREIGN = Memo(lambda word: bool(lexicon().glosses(word)))
 
 
 def _has_foreign_word(tokens: Sequence[Token], legal: Sequence[Token]) -> bool:
-    return any(map(_is_foreign, [token[0] for token in tokens if token not in legal]))
+    return any([_IS_FOREIGN[token[0]] for token in tokens if token not in legal])  # noqa: C419
 
 
 def organization_pieces(

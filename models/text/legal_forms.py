@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from .memo import Memo
 from .word_lists import read_groups
 from .words import join_dotted, split_words
 
@@ -48,15 +48,13 @@ _LABELS, _SPELLINGS = _read()
 _BEGINNINGS = frozenset(form[:size] for form in _LABELS for size in range(1, len(form) + 1))
 
 
-@lru_cache(maxsize=65_536)
-def _standard(word: str) -> str:
-    return _SPELLINGS.get(_consonants(word), word)
+_STANDARD = Memo(lambda word: _SPELLINGS.get(_consonants(word), word))
 
 
 def find_legal_forms(words: Sequence[str]) -> list[LegalForm]:
     """Return the longest forms, left to right, among words from `split_words`."""
     forms: list[LegalForm] = []
-    standard = [word if len(word) < _LOOSE_LETTERS else _standard(word) for word in words]
+    standard = [word if len(word) < _LOOSE_LETTERS else _STANDARD[word] for word in words]
     if _BEGINNINGS.isdisjoint(standard):
         return forms
     reached = 0

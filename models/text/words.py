@@ -64,7 +64,7 @@ def split_words(text: str) -> list[Token]:
 def _split_ascii(upper: str) -> list[Token]:
     tokens: list[Token] = []
     end = 0
-    for word in _ASCII_WORD.findall(upper):
+    for word in upper.split() if upper.replace(" ", "").isalnum() else _ASCII_WORD.findall(upper):
         start = upper.find(word, end)
         end = start + len(word)
         tokens.append((word, start, end))

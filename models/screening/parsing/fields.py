@@ -23,7 +23,8 @@ def read_field(text: str, party_type: str | None) -> tuple[list[Name], list[Name
     """Return the readings of the whole field, the likeliest first, and those of its parts."""
     if is_plain(text) and "'" not in text:
         readings = without_twins(read_name(text, party_type))
-        return readings, _stretches_of(readings[:1], party_type)
+        is_divided = readings and stretches(readings[0])
+        return readings, _stretches_of(readings[:1], party_type) if is_divided else []
     clean = cut_markup(repaired(text))
     if clean.text == text:
         readings = without_twins(read_name(text, party_type))

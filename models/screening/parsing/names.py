@@ -3,20 +3,27 @@
 import re
 import zlib
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import repeat
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ...languages.frequencies import world_weights
-from ...languages.scripts import script_of
+from ...languages.scripts import LATIN, script_of
 from ...text.excerpts import Excerpt
 from ...text.legal_forms import LegalForm, find_legal_forms
+from ...text.memo import Memo
 from ...text.words import Token, join_dotted, split_words
 from .layout import CORE, LEGAL, LINKING, MAX_LETTERS, MAX_WORDS, pack_word
 from .look_alikes import other_appearances
-from .short_words import numerals, other_spellings, personal_words, with_din_apart
+from .short_words import (
+    ROMAN_NUMERALS,
+    SHORTENED,
+    numerals,
+    other_spellings,
+    personal_words,
+    with_din_apart,
+)
 from .sounds import consonant_bits
 from .vocabulary import (
     COMMON_NAMES,
@@ -34,10 +41,13 @@ from .weights import RARITY
 PERSON_LINKING = PARTICLES | TITLES
 # A son's number counts for little, but the name may as well be a ship's or a fund's.
 _LINKING_IF_UNTYPED = PERSON_LINKING - {*NUMBERS, "2ND", "3RD", "4TH"}
+_SPECIAL_IN_PERSONS = PERSON_LINKING | SHORTENED | {"Y"}
+_NUMBER_WORDS = frozenset((*TENS, *ROMAN_NUMERALS))
 _LEADING_FORMS = frozenset(["CO", "CORP", "INC", "LTD", "LLC", "JSC", "OJSC", "PJSC", "CJSC", "PT"])
 _ORDINAL = re.compile(r"(\d+)(?:ST|ND|RD|TH)")
 _NOT_DIGITS = re.compile(r"\D+")
 _VOWELS = re.compile("[AEIOU]+")
+_VOWELS_AS_A = bytes.maketrans(b"EIOU", b"AAAA")
 _DIGITS_AS_LETTERS = str.maketrans("01345789", "OIEASTBG")
 _VOWELLESS_SCRIPT = re.compile("[\u0590-\u06ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
@@ -84,9 +94,12 @@ class Name(Struct, frozen=True, gc=False):
     """Further rows like `words`. Each word may be spelled as in any of them."""
 
 
-@lru_cache(maxsize=131_072)
-def make_word(text: str, role: int = CORE, vowelless: bool = False) -> Word:
-    """Work out all that comparison needs to know about an upper-case ASCII word."""
+def make_word(text: str, role: int = CORE) -> Word:
+    """Return all that comparison needs to know about an upper-case ASCII word."""
+    return _WORDS[role][text]
+
+
+def _new_word(role: int, vowelless: bool, text: str) -> Word:
     text, number = text[:MAX_LETTERS], 0
     letters = text
     if not text.isalpha() and text != "&":
@@ -99,10 +112,26 @@ def make_word(text: str, role: int = CORE, vowelless: bool = False) -> Word:
         letters = letters[0] + letters[1:].replace("W", "U")
     sound = sound_of(letters)[:MAX_LETTERS]
     group = equivalence_group(text, sound)
-    stem = group or zlib.crc32(_VOWELS.sub("A", sound).encode()) >> 1
-    kind = (consonant_bits(sound), number, group, role, vowelless)
-    spelling = (len(text), len(sound), text.encode(), sound.encode())
-    return Word(text, role, stem, pack_word(_most_weight(text, role), stem, *kind, *spelling))
+    stem = group or zlib.crc32(_with_one_vowel(sound.encode())) >> 1
+    packed = pack_word(
+        _most_weight(text, role), stem, consonant_bits(sound), number, group, role, vowelless,
+        len(text), len(sound), text.encode(), sound.encode(),
+    )  # fmt: skip
+    return Word(text, role, stem, packed)
+
+
+_WORDS, _VOWELLESS_WORDS = (
+    {role: Memo(partial(_new_word, role, vowelless)) for role in (CORE, LINKING, LEGAL)}
+    for vowelless in (False, True)
+)
+
+
+def _with_one_vowel(sound: bytes) -> bytes:
+    """Write each run of vowels as A."""
+    sound = sound.translate(_VOWELS_AS_A)
+    while b"AA" in sound:
+        sound = sound.replace(b"AA", b"A")
+    return sound
 
 
 def _most_weight(text: str, role: int) -> float:
@@ -112,8 +141,9 @@ def _most_weight(text: str, role: int) -> float:
     if text in COMMON_WORDS:
         return RARITY.common_word
     most = RARITY.common_name if text in COMMON_NAMES else RARITY.rarest
-    in_world = max(world_weights().get(text, most), RARITY.common_word)
-    return min(most, in_world, RARITY.per_letter * len(text))
+    if (in_world := world_weights().get(text, most)) < most:
+        most = max(in_world, RARITY.common_word)
+    return min(most, RARITY.per_letter * len(text))
 
 
 def read_name(text: str, party_type: str | None) -> list[Name]:
@@ -122,7 +152,11 @@ def read_name(text: str, party_type: str | None) -> list[Name]:
     wordings = [split_words(text)]
     if not text.isascii():
         wordings += map(split_words, (*other_appearances(text), *other_spellings(text)))
-    for tokens in filter(None, [*wordings, with_din_apart(wordings[0])]):
+    if apart := with_din_apart(wordings[0]):
+        wordings.append(apart)
+    for tokens in wordings:
+        if not tokens:
+            continue
         if party_type == "person":
             readings.append(as_person(text, tokens))
             continue
@@ -153,6 +187,9 @@ def _may_be_person(name: Name, written: list[Token]) -> bool:
 
 
 def as_person(text: str, written: list[Token], linking: frozenset[str] = PERSON_LINKING) -> Name:
+    words = [word for word, _, _ in written]
+    if "," not in text and _SPECIAL_IN_PERSONS.isdisjoint(words) and _ends_in_word(written):
+        return _build(text, True, written, words, None, 0, (), _keys(words, words))
     comma = text.find(",")
     surname = [token for token in written if token[2] <= comma] if comma > 0 else []
     if not surname and _ends_in_initials(text, written):
@@ -170,21 +207,26 @@ def as_person(text: str, written: list[Token], linking: frozenset[str] = PERSON_
                 or min(map(len, texts[at + 1 :] or " ")) == 1
             ):
                 roles[at] = CORE
-    keys = _keys(texts, [word for word, _, _ in written])
+    keys = _keys(texts, words)
     family = (1 << len(tokens)) - (1 << len(given))
     return _build(text, True, tokens, texts, roles, family, (), keys)
 
 
+def _ends_in_word(written: list[Token]) -> bool:
+    return written[-1][2] - written[-1][1] > 1
+
+
 def _ends_in_initials(text: str, written: list[Token]) -> bool:
     """As in Vostrenko S.I., where the first word is the family name."""
-    if len(written) < 2 or written[-1][2] - written[-1][1] > 1 or len(written[0][0]) < 3:
+    if len(written) < 2 or _ends_in_word(written) or len(written[0][0]) < 3:
         return False
     return all(end - start == 1 and text[start].isupper() for _, start, end in written[1:])
 
 
 def as_organization(text: str, tokens: list[Token]) -> Name:
     written = [word for word, _, _ in tokens]
-    if not TENS.keys().isdisjoint(written):
+    has_number = not _NUMBER_WORDS.isdisjoint(written)
+    if has_number:
         tokens = _join_numbers(tokens)
         written = [word for word, _, _ in tokens]
     forms = find_legal_forms(written)
@@ -192,9 +234,13 @@ def as_organization(text: str, tokens: list[Token]) -> Name:
         forms = forms[1:]
     elif len(forms) == len(written) == 2 and forms[1].label not in _LEADING_FORMS:  # OOO SPA
         forms = forms[:1]
-    texts = written.copy() if "".join(written).isalpha() else list(map(_plain, written))
-    for at, number in numerals(texts, forms):
-        texts[at] = number
+    texts = written
+    if has_number or not "".join(written).isalpha():
+        texts = list(map(_plain, written))
+        for at, number in numerals(texts, forms):
+            texts[at] = number
+    if not forms and STOP_WORDS.isdisjoint(texts):
+        return _build(text, False, tokens, texts, None, 0, (), _keys(texts, written))
     roles = [LINKING if word in STOP_WORDS else CORE for word in texts]
     if roles[0] == LINKING and len(texts[0]) == 1:
         roles[0] = CORE
@@ -231,10 +277,10 @@ def _plain(word: str) -> str:
 
 def _keys(standard: list[str], written: list[str]) -> tuple[str, ...]:
     """The words in any order, and the letters with any spacing."""
-    keys = {" ".join(sorted(written)), "".join(written)}
-    if standard != written:
-        keys |= {" ".join(sorted(standard)), "".join(standard)}
-    return tuple(keys)
+    keys = " ".join(sorted(written)), "".join(written)
+    if standard == written:
+        return keys if len(written) > 1 else keys[:1]
+    return tuple({*keys, " ".join(sorted(standard)), "".join(standard)})
 
 
 def _build(
@@ -242,22 +288,29 @@ def _build(
     is_person: bool,
     tokens: list[Token],
     texts: list[str],
-    roles: list[int],
+    roles: list[int] | None,
     family: int,
     forms: tuple[str, ...],
     keys: tuple[str, ...],
 ) -> Name:
-    hollow = CORE not in roles
-    if hollow:
-        roles = [CORE] * len(roles)
+    """Without `roles`, every word is of the core."""
+    if hollow := roles is not None and CORE not in roles:
+        roles = None
     shortened = False
     if len(tokens) > MAX_WORDS:
-        distinct = {word: at for at, word in enumerate(texts) if roles[at] == CORE}
+        distinct = {word: at for at, word in enumerate(texts) if not roles or roles[at] == CORE}
         shortened = len(distinct) > MAX_WORDS
         kept = list(distinct.values())[:MAX_WORDS]
         tokens, texts = [tokens[at] for at in kept], [texts[at] for at in kept]
-        roles, family = [CORE] * len(kept), 0
-    vowelless = not text.isascii() and _VOWELLESS_SCRIPT.search(text) is not None
-    words = list(map(make_word, texts, roles, repeat(vowelless)))
-    script = script_of(text)
+        roles, family = None, 0
+    script, known = LATIN, _WORDS
+    if not text.isascii():
+        script, known = (
+            script_of(text),
+            _VOWELLESS_WORDS if _VOWELLESS_SCRIPT.search(text) else known,
+        )
+    if roles:
+        words = [known[roles[at]][word] for at, word in enumerate(texts)]
+    else:
+        words = [*map(known[CORE].__getitem__, texts)]
     return Name(text, is_person, words, tokens, family, forms, keys, hollow, shortened, script)

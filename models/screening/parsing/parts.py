@@ -47,12 +47,18 @@ def _words(text: str) -> list[tuple[str, int, int]]:
     return [(fold(w[0]).text.replace(".", ""), *w.span()) for w in _WORD.finditer(text)]
 
 
+def _texts(text: str) -> list[str]:
+    if text.isascii() and "." not in text:
+        return _WORD.findall(text.upper())
+    return [word for word, _, _ in _words(text)]
+
+
 def _cue_table() -> dict[str, list[tuple[list[str], str]]]:
     """Group the cues by their first word, longest first."""
     table: dict[str, list[tuple[list[str], str]]] = {}
     for kind, cues in CUES.items():
         for cue in str(cues).split(","):
-            words = [word for word, _, _ in _words(cue)]
+            words = _texts(cue)
             table.setdefault(words[0], []).append((words, kind))
     return {first: sorted(cues, key=lambda cue: -len(cue[0])) for first, cues in table.items()}
 
@@ -87,17 +93,20 @@ def split_field(text: str, party_type: str | None = None) -> list[Part]:
 
 def is_plain(text: str) -> bool:
     """Most names show at a glance that they have neither a cue nor a mark."""
-    if not _PLAIN.fullmatch(text) or " -" in text:
-        return False
-    upper = text.upper().replace("-", " ").replace(",", " ")
+    upper = text.upper()
+    if not (text.isascii() and text.replace(" ", "").isalnum()):
+        if not _PLAIN.fullmatch(text) or " -" in text:
+            return False
+        upper = upper.replace("-", " ").replace(",", " ")
     if "." in text:
-        if any(mark["remark"] for mark in _MARK.finditer(text)):  # A voyage, or a web address.
+        may_remark = "V." in text or "www." in text  # A voyage, or a web address.
+        if may_remark and any(mark["remark"] for mark in _MARK.finditer(text)):
             return False
         upper = f"{upper.replace('.', ' ')} {upper.replace('.', '')}"
-    words = set(upper.split())
-    return FIRST_CUE_WORDS.isdisjoint(words) or not any(
-        words.issuperset(cue) for first in FIRST_CUE_WORDS & words for cue, _ in _CUES[first]
-    )
+    if FIRST_CUE_WORDS.isdisjoint(words := upper.split()):
+        return True
+    held = set(words)
+    return not any(held.issuperset(cue) for one in FIRST_CUE_WORDS & held for cue, _ in _CUES[one])
 
 
 def _trimmed(text: str, start: int, end: int, kind: str) -> Part | None:
@@ -110,8 +119,9 @@ def _trimmed(text: str, start: int, end: int, kind: str) -> Part | None:
 
 
 def _cues(text: str) -> Iterator[_Cut]:
-    words = _words(text)
-    texts, reached = [word for word, _, _ in words], 0
+    if FIRST_CUE_WORDS.isdisjoint(texts := _texts(text)):
+        return
+    words, reached = _words(text), 0
     for at, (word, start, _) in enumerate(words):
         for cue, kind in _CUES.get(word, ()) if at >= reached else ():
             if texts[at : at + len(cue)] != cue:
@@ -158,9 +168,8 @@ def is_bracketed(text: str, part: Part) -> bool:
 
 def is_personal(text: str) -> bool:
     """Say whether nothing in a text speaks against its being a person's name."""
-    words = [word for word, _, _ in _words(text)]
     return (
-        _IMPERSONAL.isdisjoint(words)
+        _IMPERSONAL.isdisjoint(_texts(text))
         and not any(map(str.isdigit, text))
         and not any(start for start, _ in legal_form_spans(text))
     )
@@ -168,13 +177,13 @@ def is_personal(text: str) -> bool:
 
 def _size(text: str) -> int:
     """Count the words that are neither titles nor particles."""
-    return sum(word not in TITLES and word not in PARTICLES for word, _, _ in _words(text))
+    return len([word for word in _texts(text) if word not in TITLES and word not in PARTICLES])
 
 
 def _ends_name(before: str, after: str, party_type: str | None) -> bool:
     """The first comma may just follow a family name, or a word in a list of trades."""
     if _size(before) < 2:  # Tun and Maulana are titles, and also given names.
-        return _size(before) == 1 < len(_words(before)) and not is_personal(after)
+        return _size(before) == 1 < len(_texts(before)) and not is_personal(after)
     return party_type not in ("person", None) or not is_personal(f"{before} {after}")
 
 

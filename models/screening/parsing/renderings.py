@@ -90,13 +90,13 @@ def _choices(word: Word, piece: Piece, is_person: bool) -> list[Word]:
         or (word.role == LINKING and not piece.is_syllabic)
         or (may_be_title and any(t in PERSON_LINKING and c < _LIKELY_TITLE for t, c in costs))
     ):
-        return [_repeated(make_word(word.text, LINKING, False)), *choices]
+        return [_repeated(make_word(word.text, LINKING)), *choices]
     return choices
 
 
 @lru_cache(maxsize=16_384)
 def _doubted(text: str, cost: float, is_syllabic: bool) -> Word:
-    word = make_word(text, CORE, False)
+    word = make_word(text)
     doubt = round(100 * (RENDERING.least_doubt + RENDERING.per_nat * cost))
     return replace(word, packed=word.packed[:-2] + bytes((min(doubt, 50), is_syllabic)))
 

@@ -10,7 +10,7 @@ from .vocabulary import ABBREVIATIONS, HONORIFICS, RESPELLINGS
 
 _UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _TENS = ("", "X", "XX", "XXX", "XL", "L", "LX", "LXX", "LXXX", "XC")
-_NUMERALS = {
+ROMAN_NUMERALS = {
     tens + units: str(10 * ten + unit)
     for ten, tens in enumerate(_TENS)
     for unit, units in enumerate(_UNITS)
@@ -19,7 +19,7 @@ _NUMERALS = {
 _ALSO_WORDS = frozenset(("I", "V", "X", "VI", "XI", "XL", "XC", "LV", "LX", "LIV", "LIX"))
 # One letter of Cyrillic, and so one initial.
 _DIGRAPHS = frozenset(("YU", "YA", "YE", "YO", "ZH", "KH", "SH", "CH", "TS", "SHCH"))
-_SHORTENED = _DIGRAPHS | {*ABBREVIATIONS}
+SHORTENED = _DIGRAPHS | {*ABBREVIATIONS}
 _RESPELLINGS = [
     (frozenset(signs), {ord(swap[0]): swap[1:] for swap in swaps}) for signs, *swaps in RESPELLINGS
 ]
@@ -32,7 +32,7 @@ _HONORIFIC = re.compile(f"(?<=..)(?:{'|'.join(sorted(HONORIFICS))})\\s*$")
 def personal_words(text: str, tokens: Sequence[Token]) -> list[str]:
     """Return the words to compare: Maria for `Ma.`, and Y for `Yu.` or `Ю`."""
     words = [word for word, _, _ in tokens]
-    if _SHORTENED.isdisjoint(words):
+    if SHORTENED.isdisjoint(words):
         return words
     for at, (word, start, end) in enumerate(tokens):
         if word in _DIGRAPHS:
@@ -49,13 +49,13 @@ def personal_words(text: str, tokens: Sequence[Token]) -> list[str]:
 
 def numerals(words: Sequence[str], forms: Sequence[LegalForm]) -> Iterator[tuple[int, str]]:
     """Yield each Roman numeral's place and digits. One that is also a word must come last."""
-    if not _NUMERALS.keys().isdisjoint(words):
+    if not ROMAN_NUMERALS.keys().isdisjoint(words):
         legal = {at for form in forms for at in range(form.first, form.stop)}
         places = [at for at in range(len(words)) if at not in legal]
         for before, at in pairwise(places):
             is_last = (at == places[-1] or at + 1 in legal) and len(words[before]) > 1
-            if words[at] in _NUMERALS and (is_last or words[at] not in _ALSO_WORDS):
-                yield at, _NUMERALS[words[at]]
+            if words[at] in ROMAN_NUMERALS and (is_last or words[at] not in _ALSO_WORDS):
+                yield at, ROMAN_NUMERALS[words[at]]
 
 
 def other_spellings(text: str) -> list[str]:

@@ -18,7 +18,10 @@ _BITS = [1 << _FAMILY_OF[chr(code)] if chr(code) in _FAMILY_OF else 0 for code i
 
 def consonant_bits(sound: str) -> int:
     """Return a bit for each family of consonants in a respelled word."""
-    return sum(set(map(_BITS.__getitem__, sound.encode())))
+    bits = 0
+    for code in sound.encode():
+        bits |= _BITS[code]
+    return bits
 
 
 def cost_table() -> Floats:

@@ -41,6 +41,7 @@ _RULES = [(one, sound) for patterns, sound in SPELLING_RULES for one in patterns
 # An empty group tells which rule fits. Behind the letters, it lets `re` skip the others quickly.
 _ANY_RULE = re.compile("|".join(f"{pattern}()" for pattern, _ in _RULES))
 _DOUBLED = re.compile(r"([A-Z])(?=\1)")
+_HAS_DOUBLE = re.compile(r"([A-Z])\1").search
 
 
 def _respelled(found: re.Match[str]) -> str:
@@ -49,7 +50,8 @@ def _respelled(found: re.Match[str]) -> str:
 
 def sound_of(word: str) -> str:
     """Respell a word so that its transliterations meet: MIKHAYLOV and MIHAJLOV are MIHAILOV."""
-    return _DOUBLED.sub("", _ANY_RULE.sub(_respelled, word))
+    sound = _ANY_RULE.sub(_respelled, word)
+    return _DOUBLED.sub("", sound) if _HAS_DOUBLE(sound) else sound
 
 
 EQUIVALENTS = {
