@@ -19,11 +19,12 @@ from .records.transaction import DECISIONS, JOURNAL_STATE, UNJOURNALLED
 from .restoring import DERIVED_TABLES, ROW_KINDS, restore
 from .store import PAGE_SIZE, Slot, Store
 from .store.base import FORMAT_VERSION
+from .watchlist import cache
 from .watchlist.watchlist import POINTER
 
 _BACKUP_FORMAT = 1
 _IMPORTING: Slot = ("import", "unfinished")
-_LEFT_OUT = DERIVED_TABLES | {LEASES, _IMPORTING[0]}
+_LEFT_OUT = DERIVED_TABLES | {LEASES, _IMPORTING[0], cache.VALUES, cache.TIMES}
 _BYTES_PER_WRITE = 4_000_000
 _ROWS_PER_WRITE = 1000
 

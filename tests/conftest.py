@@ -22,3 +22,4 @@ os.environ.pop("COLUMNS", None)
 def scratch_store(tmp_path, monkeypatch):
     monkeypatch.setenv("ACROSTREAM_STORE", str(tmp_path / "default-store.sqlite"))
     monkeypatch.setenv("ACROSTREAM_MODELS_FOLDER", str(tmp_path / "default-models"))
+    monkeypatch.setenv("ACROSTREAM_CACHE", str(tmp_path / "default-cache"))

@@ -54,7 +54,7 @@ def load(
 
     faults = Refusals("forced past")
     settings = Settings()
-    with _opened(settings) as (watchlist, scoring):
+    with _opened(settings) as (watchlist, indexing):
         with busy("Reading"):
             on_fault = faults if force else None
             lists = gather_lists(
@@ -64,11 +64,11 @@ def load(
         entities = [entity for read in lists.values() for entity in read.entities]
         if entities:
             packed = pack_lists(entities, {name: read.released_on for name, read in lists.items()})
-            after = watchlist.load_packed(packed, force=force, prepare=scoring)
+            after = watchlist.load_packed(packed, force=force, prepare=indexing)
             if before and before.version == after.version:
                 remark("Nothing changed: the version stays, with a new check time.")
         for emptied in (name for name, read in lists.items() if not read.entities):
-            watchlist.remove(emptied, prepare=scoring)
+            watchlist.remove(emptied, prepare=indexing)
             remark(f"The list {emptied} is empty, and is taken out.")
         show_status(watchlist)
     faults.finish()
@@ -130,8 +130,8 @@ def remove(
     from ...schemas.settings.groups import Settings
     from ..views.watchlist import show_status
 
-    with _opened(Settings()) as (watchlist, scoring):
-        watchlist.remove(name, prepare=scoring)
+    with _opened(Settings()) as (watchlist, indexing):
+        watchlist.remove(name, prepare=indexing)
         show_status(watchlist)
 
 
@@ -183,8 +183,8 @@ def rollback() -> None:
     from ...schemas.settings.groups import Settings
     from ..views.watchlist import show_status
 
-    with _opened(Settings()) as (watchlist, scoring):
-        watchlist.rollback(prepare=scoring)
+    with _opened(Settings()) as (watchlist, indexing):
+        watchlist.rollback(prepare=indexing)
         show_status(watchlist)
 
 
@@ -195,22 +195,22 @@ def _opened(settings: "Settings") -> Generator[tuple["Watchlist", "Prepare"]]:
 
     with open_store(settings) as store:
         watchlist = Watchlist(store, settings.lists)
-        yield watchlist, _scoring(watchlist, settings)
+        yield watchlist, _indexing(watchlist, settings)
 
 
-def _scoring(watchlist: "Watchlist", settings: "Settings") -> "Prepare":
-    """Score a version's names before it goes live, so that workers need not."""
+def _indexing(watchlist: "Watchlist", settings: "Settings") -> "Prepare":
+    """Index a version before it goes live, so that workers need not."""
 
     def prepare(snapshot: "Snapshot") -> None:
         from ...engine.screening import precompute
         from ...schemas.errors import ModelError
 
         try:
-            with busy(f"Scoring the names of {len(snapshot.entities):,} entries"):
-                precompute(watchlist, settings, snapshot)
+            with busy(f"Indexing {len(snapshot.entities):,} entries"):
+                precompute(settings, snapshot)
         except ModelError as error:
             # A list held back is worse than a cache that each worker must fill.
-            remark(f"the names were not scored in advance: {error}")
+            remark(f"the names were not indexed in advance: {error}")
 
     return prepare
 
@@ -219,14 +219,14 @@ def _update_once(settings: "Settings", feeds: list["Feed"], force: bool) -> bool
     from ...engine.lists.updating import update_lists
     from ..views.watchlist import show_outcomes
 
-    with _opened(settings) as (watchlist, scoring):
+    with _opened(settings) as (watchlist, indexing):
         outcomes = update_lists(
             watchlist,
             progress(feeds, "Fetching", len(feeds)),
             settings.lists,
             encoding=settings.encoding,
             force=force,
-            prepare=scoring,
+            prepare=indexing,
             notify=remark,
         )
         show_outcomes(outcomes, watchlist.pointer())

@@ -8,7 +8,6 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from ...engine.screening.entries import find_entity
 from ...schemas.flags import Flag
 from ...schemas.inputs import CustomerRecord
 from ...schemas.matches import Decision, Match, MatchEvent, WordPair
@@ -144,7 +143,7 @@ def _reasons(record: CustomerRecord, match: Match, snapshot: Snapshot) -> Table:
     evidence, rows = match.evidence, Table.grid(padding=(0, 2))
     rows.add_column(style="dim")
     rows.add_column(overflow="fold")
-    entry = find_entity(snapshot, match.list, match.entity_id)
+    entry = snapshot.entities.find(match.list, match.entity_id)
     if entry and entry.name != match.name:
         rows.add_row("entry", plain(entry.name))
     for label, line in labelled(entry.summary().model_dump(exclude={"name"}) if entry else {}):

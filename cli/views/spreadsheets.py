@@ -7,7 +7,6 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 
-from ...engine.screening.entries import find_entity
 from ...schemas.entities import Entity
 from ...schemas.inputs import CustomerRecord
 from ...schemas.matches import Match, MatchEvent
@@ -65,7 +64,7 @@ def result_rows(
         flags = " | ".join(". ".join(flag_lines(record, flag)) for flag in event.flags)
         audit = [" | ".join(event.warnings), event.watchlist_version, event.model_version]
         for match in event.matches or [None]:
-            entry = match and find_entity(snapshot, match.list, match.entity_id)
+            entry = match and snapshot.entities.find(match.list, match.entity_id)
             cells = _match_cells(match, entry) if match else [None] * len(_MATCH + _EVIDENCE)
             details = [as_line(getattr(entry, key, None), " | ") for key in _ENTRY]
             path, *kinship = (getattr(match, key, None) for key in ("party", "group", "kind"))

@@ -71,7 +71,7 @@ class PartyFinder:
 
     @cached_property
     def _matcher(self) -> Matcher:
-        return Matcher(self._entities, self._clsl, self._policy)
+        return Matcher.of(self._entities, self._clsl, self._policy)
 
     def find(self, readings: Sequence[Reading]) -> list[list[Named]]:
         """Return the entries that each document names."""

@@ -17,7 +17,6 @@ from ...storage.reviews import UnknownAlertError
 from ...storage.reviews.groups import each_entry
 from ...storage.reviews.queue import latest_decision, read_alert
 from ...storage.watchlist import Snapshot
-from ..screening.entries import find_entity
 from .case_manager import CaseManager
 from .comparison import ComparedField, compare
 from .findings import for_review
@@ -77,7 +76,11 @@ class Case(BaseModel):
 def as_listed_now(alert: _Listed, live: Snapshot | None) -> _Listed:
     """Put the live entries in an alert. One that is no longer listed stays as it was."""
     news: dict[str, object] = {}
-    if live and alert.match and (now := find_entity(live, alert.match.list, alert.match.entity_id)):
+    if (
+        live
+        and alert.match
+        and (now := live.entities.find(alert.match.list, alert.match.entity_id))
+    ):
         match = alert.match.model_copy(update={"entity": now.summary()})
         news = {"match": match, "entity": for_review(now)}
     if isinstance(alert, Alert):
@@ -111,7 +114,7 @@ def _entry(
     party: CustomerRecord, match: Match, then: Entity, live: Snapshot | None, *, is_summary: bool
 ) -> CaseEntry:
     """Of a decided alert's entry only the summary may be left to compare with."""
-    if not (now := live and find_entity(live, match.list, match.entity_id)):
+    if not (now := live and live.entities.find(match.list, match.entity_id)):
         state = "removed" if live else "unknown"
         return CaseEntry(match=match, state=state, fields=compare(party, then, match))
     is_same = for_review(now) == then or (is_summary and match.entity in (None, now.summary()))

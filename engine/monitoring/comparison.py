@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from ...models.screening.parsing.customers import Customer, read_customer
 from ...models.screening.signals.birth_dates import best_agreement
-from ...models.screening.signals.identifiers import IdentifierIndex
+from ...models.screening.signals.identifiers import shared_number
 from ...models.text.countries import country_code, country_name
 from ...models.text.dates import read_dates
 from ...schemas.entities import Entity, Link, ListedIdentifier
@@ -100,8 +100,8 @@ def _birth_dates(read: Customer, entity: Entity) -> ComparedField:
 
 def _identifiers(read: Customer, entity: Entity) -> ComparedField:
     """Numbers that differ are no conflict: a party has many, and a list knows few of them."""
-    given, index = read.record.identifiers, IdentifierIndex([entity])
-    hits = [(one.identifier, hit) for one in read.numbers for hit in index.find([one]).values()]
+    given = read.record.identifiers
+    hits = [(one.identifier, hit) for one in read.numbers if (hit := shared_number([one], entity))]
     shared = [_number(one) for ours, hit in hits for one in (ours, hit.listed)]
     sides = map(_number, given), map(_number, entity.identifiers)
     return _row("identifiers", *sides, "agrees" if hits else None, shared)

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from ...schemas.entities import Entity
 from ...storage.watchlist import Snapshot, Watchlist
-from ...storage.watchlist.repeats import is_repeated
 from ...storage.watchlist.sealing import CorruptError
 
 
@@ -17,20 +16,12 @@ class Difference(NamedTuple):
 
 
 def difference(old: Snapshot, new: Snapshot) -> Difference:
-    """Compare the entries of the lists whose digests differ."""
-    digests = {(info.name, info.digest) for info in old.lists}
-    same = {info.name for info in new.lists if (info.name, info.digest) in digests}
-    # A repeated entry takes its weak aliases from another list, and so changes with that one.
-    left = {(e.list, e.id): e for e in old.entities if e.list not in same or is_repeated(e)}
+    """Compare two versions, reading only the entries that differ."""
     found = Difference([], [], [])
-    for entity in new.entities:
-        if entity.list not in same or is_repeated(entity):
-            before = left.pop((entity.list, entity.id), None)
-            if before is None:
-                found.added.append(entity)
-            elif vars(before) != vars(entity):  # Several times as fast as comparing the models.
-                found.changed.append(entity)
-    found.removed.extend(left.values())
+    for entity in new.entities.lacking_in(old.entities):
+        (found.changed if old.entities.find(entity.list, entity.id) else found.added).append(entity)
+    gone = old.entities.lacking_in(new.entities)
+    found.removed.extend(one for one in gone if not new.entities.find(one.list, one.id))
     return found
 
 

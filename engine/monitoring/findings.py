@@ -15,7 +15,6 @@ from ...schemas.inputs import CustomerRecord
 from ...schemas.matches import Decision, Match, MatchEvent
 from ...schemas.reviews import Alert, Ground, GroupedEntry, Setup
 from ...storage.watchlist import Snapshot
-from ..screening.entries import find_entity
 from .identities import alert_id, flag_id, newly_hit, party_identity, record_identity
 
 Decide = Callable[[Iterable[Match]], Decision]
@@ -61,7 +60,7 @@ class Finding:
             return finding
         parties = {path: (one, party_identity(record, one)) for path, one in record.parties()}
         for match in event.matches:
-            entity, (party, identity) = find_entity(snapshot, *_entry(match)), parties[match.party]
+            entity, (party, identity) = snapshot.entities.find(*_entry(match)), parties[match.party]
             if entity and (level := decide([match])) != "clear":
                 key = alert_id(identity, entity, newly_hit(party, entity, match.name))
                 finding._ids[subject_of(match)] = key

@@ -8,7 +8,7 @@ from more_itertools import chunked
 from msgspec import Struct
 
 from ...models.corporate.links import linked_owners
-from ...models.corporate.ownership import ownership_flag, share_warnings
+from ...models.corporate.ownership import LinkedOwners, ownership_flag, share_warnings
 from ...models.corporate.places import Embargoes
 from ...models.corporate.treatment import Treatments
 from ...models.screening.matcher import BestMatches, Matcher
@@ -17,7 +17,7 @@ from ...schemas.flags import Flag
 from ...schemas.matches import Match
 from ...schemas.policy import OwnershipRule
 from ...storage.watchlist import Snapshot
-from .entries import Grouper
+from .grouping import Grouper
 
 _PARTIES_AT_ONCE = 256
 
@@ -46,12 +46,17 @@ class _Party(NamedTuple):
     found: BestMatches
 
 
+def owners_in(snapshot: Snapshot, rules: Rules) -> LinkedOwners:
+    """Return the blocked owners that a version's own links give its entries."""
+    return linked_owners(snapshot.entities.with_ownership(), rules.treatments, rules.ownership)
+
+
 class Assessor:
     """One version of the lists under one policy. Threads may share it."""
 
     def __init__(self, snapshot: Snapshot, matcher: Matcher, rules: Rules) -> None:
         self.matcher, self._rules, self._grouper = matcher, rules, Grouper(snapshot)
-        self.linked = linked_owners(snapshot.entities, rules.treatments, rules.ownership)
+        self.linked = owners_in(snapshot, rules)
 
     def assess(self, customers: Sequence[Customer], least: float, most: int) -> list[Assessment]:
         """Return for each no more than `most` matches, from score `least`."""

@@ -5,9 +5,8 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ...models.corporate.links import changed_holdings, linked_owners
+from ...models.corporate.links import changed_holdings
 from ...models.corporate.ownership import entry_name
-from ...models.screening.matcher import Matcher
 from ...models.screening.parsing.customers import read_customer
 from ...models.screening.sketches import sketch
 from ...models.screening.version import matching_version
@@ -16,12 +15,12 @@ from ...schemas.errors import InputError, NoWatchlistError, SettingsError
 from ...schemas.events import Origin, content_hash, timestamp
 from ...schemas.matches import Decision, Match, MatchEvent
 from ...schemas.settings.groups import Settings
-from ...storage.watchlist import Snapshot, Watchlist
+from ...storage.watchlist import Entries, Snapshot, Watchlist
 from ..runtime.garbage import collector_paused
-from .assessing import Assessor
+from .assessing import Assessor, owners_in
 from .freshness import age_warnings
 from .prepared import (
-    load_scores,
+    matcher_of,
     policy_of,
     rules_of,
     rules_version,
@@ -93,9 +92,7 @@ class ScreeningEngine:
         return min(1 if min_score is None else min_score, line)
 
     def _prepare(self, snapshot: Snapshot) -> _Live:
-        matcher = Matcher(snapshot.entities, self._clsl, self._policy)
-        if self._precompute:
-            load_scores(matcher, self._clsl, snapshot.version, self._watchlist)
+        matcher = matcher_of(snapshot, self._clsl, self._policy, scored=self._precompute)
         return _Live(snapshot, Assessor(snapshot, matcher, self._rules))
 
     def refresh(self) -> bool:
@@ -111,7 +108,9 @@ class ScreeningEngine:
             if pointer.version == snapshot.version:
                 self._live = _Live(snapshot.with_pointer(pointer), assessor)
             elif not pointer.lists:
-                self._live = _Live(Snapshot(pointer.version, pointer.activation, (), ()), assessor)
+                self._live = _Live(
+                    Snapshot(pointer.version, pointer.activation, Entries(()), ()), assessor
+                )
             else:
                 try:
                     self._live = self._prepare(self._watchlist.live())
@@ -182,17 +181,14 @@ class ScreeningEngine:
 
     def reowned_since(self, earlier: Snapshot) -> list[Entity]:
         """Return the entries that the live version's links give other blocked owners."""
-        before = linked_owners(earlier.entities, self._rules.treatments, self._rules.ownership)
         snapshot, assessor = self._live
-        changed = changed_holdings(before, assessor.linked)
-        entities = snapshot.entities if changed else ()
+        changed = changed_holdings(owners_in(earlier, self._rules), assessor.linked)
+        entities = snapshot.entities.with_ownership() if changed else ()
         return [one for one in entities if entry_name(one.list, one.id) in changed]
 
     def restricted_to(self, entities: Iterable[Entity]) -> Selection:
         """Search only these entries, listed or not, with the scores that the live list gives."""
-        snapshot, whole = self._live
-        matcher = whole.matcher.restricted_to(list(entities))
-        load_scores(matcher, self._clsl, snapshot.version, None)
+        matcher = self._live.assessor.matcher.restricted_to(list(entities))
         return Selection(matcher, self._policy.lowest_line)
 
     def leave_store(self) -> None:

@@ -1,25 +1,26 @@
-"""Turn a snapshot into a matcher, with CLSL's scores from the store's cache where it has them."""
+"""Turn a snapshot into a matcher, with its indexes from the cache where that has them."""
 
-from contextlib import suppress
 from importlib import metadata
 
-from ...models.alignment import ScoredForms
 from ...models.alignment.clsl import Clsl
 from ...models.corporate.gazetteer import gazetteer_version
 from ...models.corporate.places import Embargoes
 from ...models.corporate.treatment import Treatments
+from ...models.screening.index.building import LAYOUT, build_index
 from ...models.screening.matcher import Lines, Matcher, Policy
+from ...models.screening.name_search import Indexed
 from ...models.screening.parsing.customers import read_customer
 from ...models.screening.signals.factors import Thresholds
+from ...models.screening.version import matching_version
 from ...schemas.entities import Entity
-from ...schemas.errors import ModelError, StoreError
 from ...schemas.events import content_hash
 from ...schemas.inputs import CustomerRecord
 from ...schemas.reviews import Setup
 from ...schemas.settings.base import CommonSettings
 from ...schemas.settings.groups import Settings
 from ...schemas.settings.screening import ScreeningSettings
-from ...storage.watchlist import Snapshot, Watchlist
+from ...storage.watchlist import Arrays, Segment, Snapshot
+from ..runtime.garbage import collector_paused
 from .assessing import Rules
 
 _WARM_UP = [Entity(list="warm-up", id="1", name="Norvale Keswick Quarry Works", aliases=("ZKQV",))]
@@ -61,33 +62,38 @@ def screening_clsl(settings: CommonSettings) -> Clsl:
     return Clsl(settings.model, settings.device, settings.search_width, "screening")
 
 
-def load_scores(matcher: Matcher, clsl: Clsl, version: str, watchlist: Watchlist | None) -> None:
-    """Give a matcher CLSL's scores for every listed long form, and leave them in the cache."""
-    forms = matcher.acronyms.long_forms()
-    key = content_hash(clsl.version, forms.texts)
-    if watchlist and (cached := watchlist.cached(version, key)):
-        with suppress(ModelError):
-            forms.scored = ScoredForms.from_bytes(cached)
-    if forms.scored is None:
-        forms.scored = clsl.score_long_forms(forms.texts)
-        if watchlist:
-            # A store that is full or read-only only costs the next worker some time.
-            with suppress(StoreError):
-                watchlist.cache(version, key, forms.scored.to_bytes())
-    matcher.acronyms.use_scores(forms)
+def matcher_of(snapshot: Snapshot, clsl: Clsl, policy: Policy, *, scored: bool = True) -> Matcher:
+    """Search a version. An index that is not `scored` by CLSL beforehand is not kept."""
+    segments = snapshot.segments()
+    indexes = [_indexed(one, clsl, policy.weak_aliases, scored) for one in segments]
+    return Matcher(indexes, clsl, policy)
+
+
+def _indexed(segment: Segment, clsl: Clsl, weak_aliases: bool, scored: bool) -> Indexed:
+    entities = segment.entities
+    maker = content_hash(LAYOUT, matching_version(), clsl.version, weak_aliases)
+
+    @collector_paused()
+    def build(earlier: Arrays | None) -> Arrays:
+        options = {"weak_aliases": weak_aliases, "scored": scored}
+        return build_index(entities, clsl, hashes=entities.hashes(), earlier=earlier, **options)
+
+    if scored:
+        return Indexed(entities, segment.derived("names", maker, build))
+    return Indexed(entities, segment.cached("names", maker) or build(None))
 
 
 def warm_up(clsl: Clsl) -> None:
     """Load the inner loops and the usual tables now, so that no customer waits for it."""
     clsl.warm_up()
-    matcher = Matcher(_WARM_UP, clsl, Policy(Thresholds(0.7, 0.9)))
+    matcher = Matcher.of(_WARM_UP, clsl, Policy(Thresholds(0.7, 0.9)))
     records = [CustomerRecord(id="warm-up", name=name, country=["de"]) for name in _WARM_UP_NAMES]
     matcher.match([read_customer(record) for record in records], 0.7)
 
 
-def precompute(watchlist: Watchlist, settings: Settings, snapshot: Snapshot) -> None:
-    """Fill the cache for a version before it goes live, so that workers take it up quickly."""
+def precompute(settings: Settings, snapshot: Snapshot) -> None:
+    """Index a version before it goes live, so that workers take it up at once."""
     clsl = screening_clsl(settings.common)
-    matcher = Matcher(snapshot.entities, clsl, policy_of(settings.screening))
-    load_scores(matcher, clsl, snapshot.version, watchlist)
+    for segment in snapshot.segments():
+        _indexed(segment, clsl, settings.screening.weak_aliases, scored=True)
     warm_up(clsl)

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +10,13 @@ from msgspec import Struct
 from ...schemas.entities import Entity
 from ...schemas.matches import Match, MatchMethod
 from ..alignment.clsl import Clsl
+from .acronyms.priors import ListPrior
 from .evidence import Fields, acronym_alignment, as_given, respaced_evidence, word_evidence
-from .name_search import NameHit, NameSearch
+from .index.building import build_index
+from .name_search import Batch, Indexed, NameHit, NameSearch
 from .parsing.customers import Customer
-from .parsing.layout import Ints
-from .parsing.listed import hash_keys
+from .parsing.layout import NameTable
+from .parsing.listed import ListedName
 from .parsing.weights import FIELDS
 from .signals.factors import (
     Effect,
@@ -25,9 +26,10 @@ from .signals.factors import (
     name_effects,
     total,
 )
-from .signals.identifiers import IdentifierHit, IdentifierIndex
+from .signals.identifiers import IdentifierHit
 from .sketches import read_sketches
 from .words.matcher import Link
+from .words.rarity import Rarity
 
 _ROUNDING = 1e-4
 
@@ -70,6 +72,8 @@ class _Found(Struct, frozen=True, gc=False):
     score: float
     effects: list[Effect]
     review: float
+    entity: Entity
+    segment: NameSearch
     hit: NameHit | None = None
 
     def rank(self) -> tuple[float, float, int]:
@@ -77,33 +81,47 @@ class _Found(Struct, frozen=True, gc=False):
         return self.score, self.effects[0][1], -self.hit.listed if self.hit else 0
 
 
+def _rank(found: _Found) -> tuple[bool, float, str, str]:
+    return found.score < found.review, -found.score, found.entity.list, found.entity.id
+
+
 class Matcher:
-    """An index of entries. Threads may share it, and a result never depends on its batch.
+    """Searches indexed entries. Threads may share it, and a result never depends on its batch.
 
     With `whole`, rarity and the allowance for chance are that matcher's, and so are the scores.
     """
 
     def __init__(
         self,
-        entities: Sequence[Entity],
+        segments: Sequence[Indexed],
         clsl: Clsl,
         policy: Policy,
         whole: "Matcher | None" = None,
     ) -> None:
-        self._entities, self._clsl, self._policy = entities, clsl, policy
-        self._names = NameSearch(
-            entities,
-            clsl,
-            weak_aliases=policy.weak_aliases,
-            review=None if policy.exhaustive else policy.lowest_line,
-            whole=whole._names if whole else None,
-        )
-        self._identifiers = IdentifierIndex(entities)
-        self.acronyms = self._names.acronyms
+        self._clsl, self._policy = clsl, policy
+        if whole:
+            self._rarity, self._prior = whole._rarity, whole._prior
+        else:
+            entries = [one.arrays["entries"] for one in segments]
+            self._rarity = Rarity([one.arrays["stems"] for one in segments], sum(map(len, entries)))
+            organizations = sum(int(rows["has_acronyms"].sum()) for rows in entries)
+            self._prior = ListPrior(organizations, [one.keyed("countries") for one in segments])
+        review = None if policy.exhaustive else policy.lowest_line
+        self._segments = [
+            NameSearch(one, clsl, self._rarity, self._prior, review) for one in segments
+        ]
+
+    @classmethod
+    def of(
+        cls, entities: Sequence[Entity], clsl: Clsl, policy: Policy, whole: "Matcher | None" = None
+    ) -> "Matcher":
+        """Index a few entries in memory. CLSL reads their long forms as searches meet them."""
+        arrays = build_index(entities, clsl, weak_aliases=policy.weak_aliases, scored=False)
+        return cls([Indexed(entities, arrays)], clsl, policy, whole)
 
     def restricted_to(self, entities: Sequence[Entity]) -> "Matcher":
         """Return a matcher for a few entries, listed or not, that scores as this one would."""
-        return Matcher(entities, self._clsl, self._policy, self)
+        return Matcher.of(entities, self._clsl, self._policy, self)
 
     def match(self, customers: Sequence[Customer], least: float) -> list[list[Match]]:
         """Return each customer's matches from score `least`, best first."""
@@ -113,20 +131,25 @@ class Matcher:
         self, customers: Sequence[Customer], least: float, most: int
     ) -> list[BestMatches]:
         """Likewise, and every alert, but no more than `most` each. Only those get evidence."""
-        chosen: dict[int, tuple[list[tuple[int, _Found]], int]] = {}
+        chosen: dict[int, tuple[list[_Found], int]] = {}
         for number, found in self._search(customers, min(least, self._policy.lowest_line)):
-            kept = [one for one in found.items() if one[1].score >= min(least, one[1].review)]
-            alerts = sum([one.score >= one.review for _, one in kept])
+            kept = [one for one in found if one.score >= min(least, one.review)]
+            alerts = sum([one.score >= one.review for one in kept])
             if len(kept) > 1:
-                kept = sorted(kept, key=self._rank)[:most]
-                kept.sort(key=lambda item: -item[1].score)
+                kept = sorted(kept, key=_rank)[:most]
+                kept.sort(key=lambda one: -one.score)
             chosen[number] = kept, max(0, alerts - most)
-        hits = [found.hit for kept, _ in chosen.values() for _, found in kept if found.hit]
-        links, results = iter(self._names.links(hits)), [BestMatches([], 0) for _ in customers]
+        shown = [one for kept, _ in chosen.values() for one in kept]
+        links = {
+            segment: iter(segment.links(hits))
+            for segment in self._segments
+            if (hits := [one.hit for one in shown if one.hit and one.segment is segment])
+        }
+        results = [BestMatches([], 0) for _ in customers]
         for number, (kept, left_out) in chosen.items():
             matches = [
-                self._explain(customers[number], entity, found, next(links) if found.hit else [])
-                for entity, found in kept
+                self._explain(customers[number], one, next(links[one.segment]) if one.hit else [])
+                for one in kept
             ]
             results[number] = BestMatches(matches, left_out)
         return results
@@ -134,51 +157,50 @@ class Matcher:
     def candidates(self, sketches: Sequence[bytes], least: float) -> list[int]:
         """Return the positions of all customers who could score `least`, and of a few more."""
         some = read_sketches(sketches)
-        by_number = some.key_owners[np.isin(some.keys, self._hashed_numbers)]
-        by_name = self._names.candidates(some, least - _ROUNDING)
-        return np.unique(np.concatenate((by_number, by_name))).tolist()
-
-    @cached_property
-    def _hashed_numbers(self) -> Ints:
-        return np.frombuffer(hash_keys(self._identifiers.keys()), "<i8")
-
-    def _rank(self, item: tuple[int, _Found]) -> tuple[bool, float, str, str]:
-        entity, found = self._entities[item[0]], item[1]
-        return found.score < found.review, -found.score, entity.list, entity.id
+        table = self._rarity.weigh(NameTable(some.names, some.words))
+        found = [segment.candidates(some, table, least - _ROUNDING) for segment in self._segments]
+        return np.unique(np.concatenate(found)).tolist()
 
     def _search(
         self, customers: Sequence[Customer], least: float
-    ) -> Iterator[tuple[int, dict[int, _Found]]]:
+    ) -> Iterator[tuple[int, list[_Found]]]:
         """Yield the customers who match anything, with the best reason for each entry."""
-        hits = [self._identifiers.find(one.numbers) if one.numbers else {} for one in customers]
+        shared = [segment.shared_numbers(customers) for segment in self._segments]
+        has_number = list(map(any, zip(*shared, strict=True)))
         # An identifier can lift a name that is otherwise not worth CLSL's time.
         for lift in (0, FIELDS.identifier):
-            numbers = [at for at, shared in enumerate(hits) if bool(shared) == bool(lift)]
-            if numbers:
-                some, shared = [customers[at] for at in numbers], [hits[at] for at in numbers]
-                found = self._best_per_entry(some, shared, least, lift)
-                yield from ((at, best) for at, best in zip(numbers, found, strict=True) if best)
+            if numbers := [at for at, has in enumerate(has_number) if has == bool(lift)]:
+                batch = Batch([customers[at] for at in numbers], self._rarity, self._clsl)
+                each = [
+                    self._best_per_entry(segment, batch, [own[at] for at in numbers], least, lift)
+                    for segment, own in zip(self._segments, shared, strict=True)
+                ]
+                for at, *found in zip(numbers, *each, strict=True):
+                    if any(found):
+                        yield at, [one for own in found for one in own.values()]
 
     def _best_per_entry(
         self,
-        customers: Sequence[Customer],
+        segment: NameSearch,
+        batch: Batch,
         identifiers: Sequence[dict[int, IdentifierHit]],
         least: float,
         lift: float,
     ) -> list[dict[int, _Found]]:
-        thresholds_of = self._policy.thresholds_of
+        thresholds_of, customers = self._policy.thresholds_of, batch.customers
         found: list[dict[int, _Found]] = [{} for _ in customers]
 
-        def is_settled(owner: int, entity: int) -> bool:
-            best = found[owner].get(entity)
-            if best is None or entity in identifiers[owner]:
+        def is_settled(owner: int, entry: int) -> bool:
+            best = found[owner].get(entry)
+            if best is None or entry in identifiers[owner]:
                 return False
-            thresholds = thresholds_of(self._entities[entity])
+            thresholds = thresholds_of(best.entity)
             return thresholds is not None and best.score > most_for_acronym(thresholds) + _ROUNDING
 
-        for hit in self._names.search(customers, least - lift - _ROUNDING, is_settled):
-            listed = self._names.listed[hit.listed]
-            if not (thresholds := thresholds_of(self._entities[listed.entity])):
+        for hit in segment.search(batch, least - lift - _ROUNDING, is_settled):
+            listed = segment.listed(hit.listed)
+            entity = segment.entities[listed.entity]
+            if not (thresholds := thresholds_of(entity)):
                 continue
             effects = name_effects(
                 hit.search,
@@ -186,30 +208,33 @@ class Matcher:
                 hit.name,
                 listed,
                 customers[hit.owner],
-                self._entities[listed.entity],
+                entity,
                 identifiers[hit.owner].get(listed.entity),
                 thresholds,
-                self.acronyms.prior,
+                self._prior,
             )
-            new = _Found(total(effects), effects, thresholds.review, hit)
+            new = _Found(total(effects), effects, thresholds.review, entity, segment, hit)
             best = found[hit.owner].get(listed.entity)
             if new.score >= least and (best is None or best.rank() < new.rank()):
                 found[hit.owner][listed.entity] = new
         for customer, shared, best in zip(customers, identifiers, found, strict=True):
-            for entity, number in shared.items():
-                if number.distinctive and (thresholds := thresholds_of(self._entities[entity])):
-                    effects = identifier_effects(
-                        number, customer, self._entities[entity], thresholds
-                    )
-                    if entity not in best or total(effects) > best[entity].score:
-                        best[entity] = _Found(total(effects), effects, thresholds.review)
+            for entry, number in shared.items():
+                entity = segment.entities[entry]
+                if number.distinctive and (thresholds := thresholds_of(entity)):
+                    effects = identifier_effects(number, customer, entity, thresholds)
+                    if entry not in best or total(effects) > best[entry].score:
+                        best[entry] = _Found(
+                            total(effects), effects, thresholds.review, entity, segment
+                        )
         return found
 
-    def _explain(self, customer: Customer, number: int, found: _Found, links: list[Link]) -> Match:
-        entity = self._entities[number]
+    def _explain(self, customer: Customer, found: _Found, links: list[Link]) -> Match:
+        entity = found.entity
         name, method, evidence = entity.name, "identifier", {"query": customer.record.name}
-        if found.hit:
-            name, method, evidence = self._explain_name(found.hit, links)
+        if hit := found.hit:
+            name, method, evidence = self._explain_name(
+                hit, found.segment.listed(hit.listed), links
+            )
         factors = [
             {"field": field, "effect": round(effect, 4), "detail": detail}
             for field, effect, detail in found.effects
@@ -226,9 +251,10 @@ class Matcher:
             }
         )
 
-    def _explain_name(self, hit: NameHit, links: list[Link]) -> tuple[str, MatchMethod, Fields]:
-        query, listed = hit.name, self._names.listed[hit.listed]
-        theirs = listed.in_full()
+    def _explain_name(
+        self, hit: NameHit, listed: ListedName, links: list[Link]
+    ) -> tuple[str, MatchMethod, Fields]:
+        query, theirs = hit.name, listed.in_full()
         method = hit.search if hit.search in ("exact", "acronym") else "fuzzy"
         if hit.acronym:
             evidence = {"alignments": [acronym_alignment(hit.acronym, query, theirs)]}

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -9,23 +10,29 @@ from msgspec.structs import replace
 
 from ...schemas.entities import Entity
 from ..alignment.clsl import Clsl
-from .acronyms.matcher import AcronymHit, AcronymMatcher, forms_of
+from .acronyms.listed import ListedForms
+from .acronyms.matcher import AcronymHit, AcronymMatcher, AskedForms
 from .acronyms.priors import ListPrior
-from .parsing.customers import Customer, country_bits
+from .acronyms.search import forms_of
+from .index.building import listed_table
+from .parsing.customers import Customer
 from .parsing.fields import may_have_acronym
-from .parsing.layout import Ints, NameTable
-from .parsing.listed import read_listed
+from .parsing.keys import Keys, KeyTable, find_keys, key_table
+from .parsing.layout import Arrays, Ints, NameTable
+from .parsing.listed import ListedNames
 from .parsing.names import Name
 from .parsing.weights import ACRONYM_FIELDS, FIELDS, PRUNING, SCORES, WORDS
 from .signals.factors import Search
-from .signals.family_names import dated_keys, family_words, index_family_names
+from .signals.family_names import dated_keys, family_keys, family_words
+from .signals.identifiers import IdentifierHit, shared_number
 from .signals.same_script import are_comparable, other_characters_cost
 from .sketches import Sketches
 from .words.contained import ContainedNames
+from .words.index import weigh_index
 from .words.matcher import Link, WordMatcher
-from .words.rarity import Rarity
+from .words.rarity import Rarity, lay_out
+from .words.runs import RunIndex
 
-_HAS_ACRONYMS = ("organization", None)
 _MOST_SUPPORT = ACRONYM_FIELDS.same_country + FIELDS.same_birth_date
 
 
@@ -44,89 +51,101 @@ class NameHit(Struct, frozen=True, gc=False):
     acronym: AcronymHit | None = None
 
 
-class _Batch(Struct, frozen=True, gc=False):
-    customers: Sequence[Customer]
-    names: list[Name]
-    owners: list[int]
-    table: NameTable
-    is_settled: Settled
-    by_words: dict[tuple[int, int], float]
-    """The scores so far, by query and listed name."""
+class Indexed(NamedTuple):
+    """A segment's entries, and what `build_index` made of them."""
+
+    entities: Sequence[Entity]
+    arrays: Arrays
+
+    def keyed(self, table: str) -> KeyTable:
+        """Return one of the tables that are looked up by key."""
+        return key_table(self.arrays[table], self.arrays[f"{table}_starts"])
+
+
+class Batch:
+    """Some customers' names, made ready once for the search of every segment."""
+
+    def __init__(self, customers: Sequence[Customer], rarity: Rarity, clsl: Clsl) -> None:
+        self.customers = customers
+        self.names = names = [name for customer in customers for name in customer.names]
+        self.owners = owners = [at for at, one in enumerate(customers) for _ in one.names]
+        self.table = rarity.weigh(lay_out(names))
+        self.exact = Keys.of([name.keys for name in names])
+        theirs = [customers[owner] for owner in owners]
+        self.dated = [
+            dated_keys(one, name) if one.birth_dates else ()
+            for one, name in zip(theirs, names, strict=True)
+        ]
+        self.families = Keys.of(self.dated) if any(self.dated) else None
+        countries = {
+            at: theirs[at].all_country_bits()
+            for at, name in enumerate(names)
+            if may_have_acronym(name)
+        }
+        self.forms = AskedForms(names, self.table, countries, clsl) if countries else None
 
     def hit(self, search: Search, score: float, query: int, listed: int) -> NameHit:
+        """Pair one of the names with a listed one."""
         return NameHit(search, score, self.owners[query], self.names[query], listed)
 
 
 class NameSearch:
-    """The indexes of the listed names. Without a `review` threshold, nothing is pruned."""
+    """The searches of one segment. Without a `review` threshold, nothing is pruned."""
 
     def __init__(
-        self,
-        entities: Sequence[Entity],
-        clsl: Clsl,
-        *,
-        weak_aliases: bool,
-        review: float | None,
-        whole: "NameSearch | None",
+        self, segment: Indexed, clsl: Clsl, rarity: Rarity, prior: ListPrior, review: float | None
     ) -> None:
-        self._entities = entities
-        self.listed, self._exact = read_listed(entities, weak_aliases)
+        self.entities, arrays = segment
         self._reach = math.inf
         if review is not None:
             self._reach = 1 + PRUNING.wider * max(0.0, PRUNING.tuned_at - review)
-        if whole:
-            self._rarity, prior = whole._rarity, whole.acronyms.prior
-        else:
-            primary = {n.entity: n.name for n in reversed(self.listed)}
-            self._rarity = Rarity(primary.values(), len(entities))
-            prior = ListPrior([entity for entity in entities if entity.type in _HAS_ACRONYMS])
-        names = [listed.name for listed in self.listed]
-        table = self._rarity.tabulate(names)
-        countries = {
-            at: country_bits(entities[listed.entity].countries)
-            for at, listed in enumerate(self.listed)
-            if entities[listed.entity].type in _HAS_ACRONYMS and not listed.name.is_rendered
-        }
-        self._words = WordMatcher(names, table)
-        self._contained = ContainedNames(entities, self.listed, table, self._words)
-        self._family_names = index_family_names(entities, self.listed, table)
-        owners = [listed.entity for listed in self.listed]
-        self.acronyms = AcronymMatcher(names, table, countries, clsl, prior, owners)
+        table = listed_table(arrays)
+        self.listed = ListedNames(table, arrays["details"], arrays["details_bounds"]).at
+        self._exact, self._families = segment.keyed("exact"), segment.keyed("families")
+        self._numbers = segment.keyed("numbers")
+        self._index = index = weigh_index(table, arrays, rarity.weights(table.vocabulary))
+        self._words = WordMatcher(index)
+        runs = RunIndex(segment.keyed("runs"), table, index.core_weights)
+        self._contained = ContainedNames(self.entities, self.listed, runs, self._words)
+        self._acronyms = AcronymMatcher(ListedForms(table, arrays, self.listed), clsl, prior)
 
-    def search(
-        self, customers: Sequence[Customer], least: float, is_settled: Settled
-    ) -> Iterator[NameHit]:
+    def shared_numbers(self, customers: Sequence[Customer]) -> list[dict[int, IdentifierHit]]:
+        """Return, for each customer, the best shared number by entry."""
+        hits: list[dict[int, IdentifierHit]] = [{} for _ in customers]
+        if any(one.numbers for one in customers):
+            keys = Keys.of([[given.number.key for given in one.numbers] for one in customers])
+            for at, entity in find_keys(self._numbers, keys):
+                if hit := shared_number(customers[at].numbers, self.entities[entity]):
+                    hits[at][entity] = hit
+        return hits
+
+    def search(self, batch: Batch, least: float, is_settled: Settled) -> Iterator[NameHit]:
         """Yield the pairs of names that countries and birth dates could lift to `least`."""
-        for hit in self._hits(customers, least, is_settled):
-            listed, entity = self.listed[hit.listed].name, self.listed[hit.listed].entity
+        for hit in self._hits(batch, least, is_settled):
+            listed = self.listed(hit.listed)
             if hit.search != "exact":
-                if are_comparable(hit.name, listed, customers[hit.owner]):
+                if are_comparable(hit.name, listed.name, batch.customers[hit.owner]):
                     yield hit
-            elif other_characters_cost(hit.name, listed, self._entities[entity]):
+            elif other_characters_cost(hit.name, listed.name, self.entities[listed.entity]):
                 yield replace(hit, search="fuzzy")
             else:
                 yield hit
 
-    def _hits(
-        self, customers: Sequence[Customer], least: float, is_settled: Settled
-    ) -> Iterator[NameHit]:
-        names = [name for customer in customers for name in customer.names]
-        owners = [at for at, customer in enumerate(customers) for _ in customer.names]
-        batch = _Batch(customers, names, owners, self._rarity.tabulate(names), is_settled, {})
-        yield from self._by_words(batch, least)
-        yield from self._by_acronym(batch, least)
+    def _hits(self, batch: Batch, least: float, is_settled: Settled) -> Iterator[NameHit]:
+        by_words: dict[tuple[int, int], float] = {}
+        yield from self._by_words(batch, least, by_words)
+        yield from self._by_acronym(batch, least, is_settled)
         yield from self._by_family_name(batch)
-        yield from self._by_containment(batch, least)
+        yield from self._by_containment(batch, least, by_words)
 
-    def candidates(self, some: Sketches, least: float) -> Ints:
-        """Return the sketch of each customer for whom `search` could yield a pair."""
-        table = NameTable(some.names, self._rarity.weigh(some.words))
+    def candidates(self, some: Sketches, table: NameTable, least: float) -> Ints:
+        """Return the sketch of each customer whom a name or a number could pair with an entry."""
         forms = forms_of(some.shorts, some.long_countries, some.long_names, table)
-        as_short, as_long = self.acronyms.plausible(forms, least)
+        as_short, as_long = self._acronyms.plausible(forms, least)
         similar = self._words.similar(table, _liftable(least), self._reach)
-        keys = np.concatenate((self._exact.keys, self._family_names.keys))
+        keyed = (self._exact, self._families, self._numbers)
         owners = (
-            some.key_owners[np.isin(some.keys, keys)],
+            np.array([at for own in keyed for at, _ in find_keys(own, some.keys)], np.int64),
             some.name_owners[[query for query, _, _ in similar]],
             some.name_owners[self._contained.candidates(table)],
             some.short_owners[as_short["short"]],
@@ -138,47 +157,43 @@ class NameSearch:
         """Say how the words of each two names pair up."""
         return self._words.links([hit.name for hit in hits], [hit.listed for hit in hits])
 
-    def _by_words(self, batch: _Batch, least: float) -> Iterator[NameHit]:
-        exact = self._exact.find([name.keys for name in batch.names])
-        for query, listed_names in exact.items():
-            for listed in sorted(listed_names):
-                yield batch.hit("exact", 1.0, query, listed)
+    def _by_words(
+        self, batch: Batch, least: float, scores: dict[tuple[int, int], float]
+    ) -> Iterator[NameHit]:
+        """Also note the `scores`, by query and listed name."""
+        pairs = find_keys(self._exact, batch.exact)
+        yield from (batch.hit("exact", 1.0, query, listed) for query, listed in pairs)
+        exact = set(pairs)
         for query, listed, score in self._words.similar(batch.table, _liftable(least), self._reach):
             customer = batch.customers[batch.owners[query]]
             if score < least and score + self._most_support(customer, listed) < least:
                 continue
-            ours, theirs = batch.names[query], self.listed[listed].name
+            ours, theirs = batch.names[query], self.listed(listed).name
             left_to_twin = ours.is_person != theirs.is_person and (ours.has_twin or theirs.has_twin)
-            if listed not in exact.get(query, ()) and not left_to_twin:
-                batch.by_words[query, listed] = score
+            if (query, listed) not in exact and not left_to_twin:
+                scores[query, listed] = score
                 yield batch.hit("fuzzy", score, query, listed)
 
     def _most_support(self, customer: Customer, listed: int) -> float:
         """Return the most that countries and birth dates could add to a score by words."""
-        entity = self._entities[self.listed[listed].entity]
+        entity = self.entities[self.listed(listed).entity]
         is_shared = not {*customer.countries, *customer.nationalities}.isdisjoint(entity.countries)
         is_dated = bool(customer.birth_dates and entity.birth_dates)
         return ACRONYM_FIELDS.same_country * is_shared + FIELDS.same_birth_date * is_dated
 
-    def _by_acronym(self, batch: _Batch, least: float) -> Iterator[NameHit]:
-        countries = {
-            at: batch.customers[owner].all_country_bits()
-            for at, (owner, name) in enumerate(zip(batch.owners, batch.names, strict=True))
-            if may_have_acronym(name)
-        }
-        prune = self._reach < math.inf
-
+    def _by_acronym(self, batch: Batch, least: float, is_settled: Settled) -> Iterator[NameHit]:
         def is_open(query: int, listed: int) -> bool:
-            return not batch.is_settled(batch.owners[query], self.listed[listed].entity)
+            return not is_settled(batch.owners[query], self.listed(listed).entity)
 
-        hits = self.acronyms.search(
-            batch.names, batch.table, countries, least, is_open, prune=prune
-        )
-        for hit in hits:
-            owner, name = batch.owners[hit.query], batch.names[hit.query]
-            yield NameHit("acronym", hit.score, owner, name, hit.listed, hit)
+        if batch.forms:
+            prune = self._reach < math.inf
+            for hit in self._acronyms.search(batch.forms, least, is_open, prune=prune):
+                owner, name = batch.owners[hit.query], batch.names[hit.query]
+                yield NameHit("acronym", hit.score, owner, name, hit.listed, hit)
 
-    def _by_containment(self, batch: _Batch, least: float) -> Iterator[NameHit]:
+    def _by_containment(
+        self, batch: Batch, least: float, by_words: dict[tuple[int, int], float]
+    ) -> Iterator[NameHit]:
         def about(query: int) -> tuple[str | None, float]:
             customer = batch.customers[batch.owners[query]]
             support = ACRONYM_FIELDS.same_country * bool(
@@ -187,20 +202,26 @@ class NameSearch:
             worth = _liftable(least) if customer.birth_dates else least - support
             return customer.record.type, worth
 
-        found = self._contained.find(batch.names, batch.table, about, batch.by_words)
+        found = self._contained.find(batch.names, batch.table, about, by_words)
         for query, name, listed, score in found:
             yield NameHit("contained", score, batch.owners[query], name, listed)
 
-    def _by_family_name(self, batch: _Batch) -> Iterator[NameHit]:
-        dated = [at for at, owner in enumerate(batch.owners) if batch.customers[owner].birth_dates]
-        keys = [dated_keys(batch.customers[batch.owners[at]], batch.names[at]) for at in dated]
-        for at, found in self._family_names.find(keys).items():
-            for listed in sorted(found):
-                hit = batch.hit("family", SCORES.family_name, dated[at], listed)
-                family = family_words(self.listed[listed].name)
-                [links] = self.links([hit])
-                if any(k.listed[0] in family and k.alike >= WORDS.least_joined for k in links):
-                    yield hit
+    def _by_family_name(self, batch: Batch) -> Iterator[NameHit]:
+        for query, number in find_keys(self._families, batch.families) if batch.families else ():
+            listed, start = self.listed(number), self._index.table.names[number]["start"]
+            family = family_words(listed.name)
+            weights = self._index.weights[self._index.table.words[start + np.array(family)]]
+            rare = [
+                at for at, w in zip(family, weights, strict=True) if w >= SCORES.rare_family_name
+            ]
+            if set(batch.dated[query]).isdisjoint(
+                family_keys(listed.name, self.entities[listed.entity], rare)
+            ):
+                continue
+            hit = batch.hit("family", SCORES.family_name, query, number)
+            [links] = self.links([hit])
+            if any(k.listed[0] in family and k.alike >= WORDS.least_joined for k in links):
+                yield hit
 
 
 def _liftable(least: float) -> float:

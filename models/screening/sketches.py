@@ -5,15 +5,16 @@ A sketch does not depend on any list, but it does on the model version.
 
 import struct
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ...schemas.errors import StoreError
 from ..alignment.clsl import Clsl
-from ..jit.compiling import entry
+from ..jit.pieces import pieces
 from .acronyms.forms import is_long_form, pack_short, short_forms
 from .parsing.customers import Customer
+from .parsing.keys import Keys, hash_keys
 from .parsing.layout import (
     MAX_LETTERS,
     MAX_SHORT_LETTERS,
@@ -25,7 +26,6 @@ from .parsing.layout import (
     Ints,
     Records,
 )
-from .parsing.listed import hash_keys
 from .signals.family_names import dated_keys
 
 _FORMAT = 2
@@ -46,8 +46,7 @@ class Sketches(NamedTuple):
     long_countries: Ints
     shorts: Records
     short_owners: Ints
-    keys: Ints
-    key_owners: Ints
+    keys: Keys
 
 
 def sketch(customer: Customer, clsl: Clsl) -> bytes:
@@ -69,31 +68,14 @@ def sketch(customer: Customer, clsl: Clsl) -> bytes:
     return b"".join((header, rows, words, shorts, hash_keys(sorted(keys))))
 
 
-@entry
-def _copy_pieces(joined: Records, starts: Ints, ends: Ints, copy: Records) -> None:
-    size = 0
-    for piece in range(len(starts)):
-        source, target = joined[starts[piece] : ends[piece]], copy[size:]
-        for at in range(len(source)):
-            target[at] = source[at]
-        size += len(source)
-
-
-def _pieces(joined: Records, starts: Ints, ends: Ints, kind: np.dtype[Any]) -> Records:
-    """Read some stretches of bytes as one array."""
-    copy = np.empty((ends - starts).sum(), np.uint8)
-    _copy_pieces(joined, starts, ends, copy)
-    return copy.view(kind)
-
-
 def read_sketches(sketches: Sequence[bytes]) -> Sketches:
     """Unpack sketches, checking all that the compiled loops take on trust."""
     damaged = StoreError("a kept customer's sketch is damaged, or from another release")
     sizes = np.fromiter(map(len, sketches), np.int64, len(sketches))
     if (sizes < _HEADER.size).any():
         raise damaged
-    joined, starts = np.frombuffer(b"".join(sketches), np.uint8), np.cumsum(sizes) - sizes
-    headers = _pieces(joined, starts, starts + _HEADER.size, _HEADERS)
+    joined, starts = np.frombuffer(bytearray().join(sketches), np.uint8), np.cumsum(sizes) - sizes
+    headers = pieces(joined, starts, starts + _HEADER.size).view(_HEADERS)
     bounds = np.column_stack((np.full(len(sizes), _HEADER.size), headers["ends"], sizes))
     kinds = (_SKETCHED_NAME, WORD, SHORT, np.dtype("<i8"))
     counts, rests = np.divmod(np.diff(bounds), [kind.itemsize for kind in kinds])
@@ -101,7 +83,7 @@ def read_sketches(sketches: Sequence[bytes]) -> Sketches:
         raise damaged
     edges = np.ascontiguousarray(bounds.T + starts)
     rows, words, shorts, keys = (
-        _pieces(joined, edges[at], edges[at + 1], kind) for at, kind in enumerate(kinds)
+        pieces(joined, edges[at], edges[at + 1]).view(kind) for at, kind in enumerate(kinds)
     )
     limits = ((rows["size"], MAX_WORDS), (shorts["size"], MAX_SHORT_LETTERS))
     limits += ((words["size"], MAX_LETTERS), (words["sound_size"], MAX_LETTERS))
@@ -118,5 +100,12 @@ def read_sketches(sketches: Sequence[bytes]) -> Sketches:
     long_names = np.flatnonzero(rows["is_long"])
     countries = headers["countries"][name_owners[long_names]]
     return Sketches(
-        names, name_owners, words, long_names, countries, shorts, short_owners, keys, key_owners
+        names,
+        name_owners,
+        words,
+        long_names,
+        countries,
+        shorts,
+        short_owners,
+        Keys(keys, key_owners),
     )

@@ -12,7 +12,7 @@ from ..languages.folders import tables_hash
 from ..text.version import text_values
 from .parsing import vocabulary, weights
 
-_REVISION = 11
+_REVISION = 12
 """Raise this with any change of code that can change a result."""
 
 

@@ -35,3 +35,8 @@ class StoreSettings(EnvSettings):
         description="Redis replicas that must have each write. Unset, one if the primary has any.",
     )
     store_timeout: float = Field(default=10, gt=0, description="Seconds to wait for the store.")
+    cache: Path | None = Field(
+        default=None,
+        description="Folder for this host's copies of the lists' indexes, which its processes "
+        "share. Unset, one in the user's cache folder.",
+    )

@@ -4,6 +4,7 @@ import random
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Self
 
 from ...schemas.errors import StoreError
@@ -48,6 +49,9 @@ class Store(ABC):
     Any method may raise StoreUnavailableError, which means "retry later". After one from
     `write`, the write may or may not have happened, but never in part.
     """
+
+    cache_folder: Path | None = None
+    """Where this host keeps copies of the store's indexes, for its processes to share."""
 
     @abstractmethod
     def get_many(self, table: str, keys: Sequence[str]) -> list[bytes | None]:

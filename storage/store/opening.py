@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from platformdirs import user_data_path
+from platformdirs import user_cache_path, user_data_path
 
 from ...schemas.errors import SettingsError
 from ...schemas.settings.base import read_secret
@@ -14,6 +14,12 @@ from .sqlite import SqliteStore
 
 def open_store(settings: Settings) -> Store:
     """Open the Redis address or the SQLite path that the settings name."""
+    store = _open(settings)
+    store.cache_folder = settings.store.cache or user_cache_path("acrostream") / "indexes"
+    return store
+
+
+def _open(settings: Settings) -> Store:
     own, namespace = settings.store, settings.common.namespace
     address = own.store.get_secret_value() if own.store else ""
     if re.match(r"rediss?(\+\w+)?://", address):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ...schemas.entities import Entity, FirstReading
+from .entries import Entries, ListEntries
 
 
 def is_repeated(entity: Entity) -> bool:
@@ -10,18 +11,21 @@ def is_repeated(entity: Entity) -> bool:
     return bool(entity.datasets) and f"ofac:{entity.id}" in entity.references
 
 
-def with_original_weakness(entities: Sequence[Entity]) -> tuple[Entity, ...]:
+def with_original_weakness(lists: Sequence[ListEntries]) -> Entries:
     """The US CSL drops OFAC's marks of weak aliases, so take them from OFAC's own list."""
-    wanted = {entity.id for entity in entities if is_repeated(entity)}
-    originals = {
-        one.id: one
-        for one in entities
-        if one.id in wanted and one.list.startswith("ofac") and not one.datasets
-    }
-    return tuple(
-        _marked(one, originals[one.id]) if one.id in originals and is_repeated(one) else one
-        for one in entities
-    )
+    ofac = [one for one in lists if one.name.startswith("ofac")]
+    return Entries(_with_marks(one, [own for own in ofac if own is not one]) for one in lists)
+
+
+def _with_marks(entries: ListEntries, ofac: Sequence[ListEntries]) -> ListEntries:
+    marked: dict[str, Entity] = {}
+    for entity in filter(is_repeated, entries.with_ofac_reference() if ofac else ()):
+        for original in (one.find(entity.id) for one in ofac):
+            if original and not original.datasets:
+                marked[entity.id] = _marked(entity, original)
+    if not marked:
+        return entries
+    return ListEntries.of(entries.name, [marked.get(one.id, one) for one in entries])
 
 
 def _marked(entity: Entity, original: Entity) -> Entity:

@@ -2,32 +2,36 @@
 
 import hashlib
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple, Self
 
-from pydantic import TypeAdapter
+from xxhash import xxh3_64_hexdigest
 
 from ...schemas.entities import Entity
 from ...schemas.errors import InputError, NoWatchlistError
+from ..store import Store
+from .array_files import Arrays
+from .cache import Cache, Key
+from .entries import LAYOUT, Entries, ListEntries, canonical_text, entry_arrays
 from .pointer import ListInfo, Release, now, version_of
 from .repeats import with_original_weakness
 from .sealing import CorruptError, seal, unseal
-
-_ENTITIES = TypeAdapter(tuple[Entity, ...])
+from .segments import Segment, in_segments, is_large
 
 
 class PackedList(NamedTuple):
     """One list's entries in their canonical order and text."""
 
     info: ListInfo
-    entities: tuple[Entity, ...]
     text: bytes
 
     def stored(self) -> bytes:
         """Return the value to store under the list's digest."""
-        return seal(zlib.compress(self.text))
+        return seal(zlib.compress(self.text, zlib.Z_BEST_SPEED))
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,9 @@ class Snapshot:
     version: str
     activation: int
     """Zero for one that no store holds."""
-    entities: tuple[Entity, ...] = field(repr=False)
+    entities: Entries = field(repr=False)
     lists: tuple[ListInfo, ...]
+    store: Store | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def from_entities(cls, entities: Iterable[Entity]) -> Self:
@@ -47,8 +52,16 @@ class Snapshot:
         if not packed:
             raise NoWatchlistError("no list was given, so there is nothing to screen against")
         lists = tuple(one.info for one in packed)
-        ordered = with_original_weakness([entity for one in packed for entity in one.entities])
-        return cls(version_of(lists), 0, ordered, lists)
+        entries = [ListEntries(one.info.name, entry_arrays(one.text)) for one in packed]
+        return cls(version_of(lists), 0, with_original_weakness(entries), lists)
+
+    def segments(self) -> list[Segment]:
+        """Return the parts in which this version is indexed."""
+        entries = self.entities.lists
+        return [
+            Segment(lists, Entries(entries[info.name] for info in lists), self.store)
+            for lists in in_segments(self.lists)
+        ]
 
     def with_pointer(self, pointer: Release) -> Self:
         """Take the activation and check times from a pointer to this same version."""
@@ -61,16 +74,17 @@ def pack_lists(
     entities: Iterable[Entity], released_on: Mapping[str, str | None] = {}
 ) -> list[PackedList]:
     """Group entities by list, in order of name. The publishers' dates are by list."""
-    ordered = sorted(entities, key=lambda entity: (entity.list, entity.id))
-    for one, other in pairwise(ordered):
-        if (one.list, one.id) == (other.list, other.id):
-            raise InputError(f"the list {one.list} has two entries with the id {one.id}")
+    by_list = defaultdict[str, list[Entity]](list)
+    for entity in entities:
+        by_list[entity.list].append(entity)
     packed: list[PackedList] = []
     time = now()
-    for name, group in groupby(ordered, key=lambda entity: entity.list):
-        members = tuple(group)
-        # Leaving defaults out keeps versions the same when a later release adds a field.
-        text = _ENTITIES.dump_json(members, exclude_defaults=True)
+    for name, members in sorted(by_list.items()):
+        members.sort(key=attrgetter("id"))
+        for one, other in pairwise(map(attrgetter("id"), members)):
+            if one == other:
+                raise InputError(f"the list {name} has two entries with the id {one}")
+        text = canonical_text(members)
         info = ListInfo(
             name=name,
             digest=hashlib.sha256(text).hexdigest(),
@@ -80,25 +94,40 @@ def pack_lists(
             changed_at=time,
             released_on=released_on.get(name),
         )
-        packed.append(PackedList(info, members, text))
+        packed.append(PackedList(info, text))
     return packed
 
 
 def list_text(info: ListInfo, stored: bytes | None) -> bytes:
     """Return a stored list's text, if it is exactly the one that the pointer names."""
-    what = f"the stored list {info.name}"
-    advice = "; load it again, or roll back"
-    if stored is None:
-        raise CorruptError(f"{what} is missing{advice}")
-    try:
-        text = zlib.decompress(unseal(stored, what))
-    except CorruptError as error:
-        raise CorruptError(f"{error}{advice}") from None
+    text = zlib.decompress(_unsealed(info, stored))
     if hashlib.sha256(text).hexdigest() != info.digest:
-        raise CorruptError(f"{what} is corrupt: its checksum is another list's{advice}")
+        raise _corrupt(f"the stored list {info.name} is corrupt: its checksum is another list's")
     return text
 
 
-def unpack_list(info: ListInfo, stored: bytes | None) -> tuple[Entity, ...]:
-    """Return a stored list's entities."""
-    return _ENTITIES.validate_json(list_text(info, stored))
+def _unsealed(info: ListInfo, stored: bytes | None) -> bytes:
+    if stored is None:
+        raise _corrupt(f"the stored list {info.name} is missing")
+    try:
+        return unseal(stored, f"the stored list {info.name}")
+    except CorruptError as error:
+        raise _corrupt(str(error)) from None
+
+
+def _corrupt(what: str) -> CorruptError:
+    return CorruptError(f"{what}; load it again, or roll back")
+
+
+def list_entries(store: Store, info: ListInfo, stored: bytes | None) -> ListEntries:
+    """Return a stored list's entries. Those of a large one are unpacked once, and mapped."""
+
+    def unpack(_earlier: object) -> Arrays:
+        return entry_arrays(list_text(info, stored))
+
+    if not is_large(info):
+        return ListEntries(info.name, unpack(None))
+    content = xxh3_64_hexdigest(_unsealed(info, stored))
+    # The maker is new each time, since earlier arrays are of no use here.
+    key = Key(version_of([info]), "entries", content, f"{LAYOUT}-{content}")
+    return ListEntries(info.name, Cache(store, on_disk=True).get(key, unpack) or unpack(None))

@@ -12,12 +12,13 @@ from ...schemas.errors import InputError, NoWatchlistError, StoreUnavailableErro
 from ...schemas.settings.lists import ListSettings
 from ..store import Slot, Store, attempts
 from . import changes
-from .pointer import ListInfo, Pointer, Release, UpdateFailures
+from .cache import expired_caches
+from .pointer import ListInfo, Pointer, Release, UpdateFailures, version_of
 from .repeats import is_repeated, with_original_weakness
 from .retention import retain, retained
-from .score_cache import expired_caches, read_cache, write_cache
 from .sealing import CorruptError, seal, unseal
-from .snapshot import PackedList, Snapshot, list_text, pack_lists, unpack_list
+from .segments import in_segments
+from .snapshot import PackedList, Snapshot, list_entries, list_text, pack_lists
 
 Prepare = Callable[[Snapshot], object]
 """Called with a version before it goes live, to fill its cache. If it raises, nothing changes."""
@@ -77,12 +78,11 @@ class Watchlist:
         if (info := release.list_named(list_name)) is None:
             names = ", ".join(info.name for info in release.lists) or "none"
             raise InputError(f"that version has no such list; its lists are: {names}")
-        entities = unpack_list(info, self._store.get(_LISTS, info.digest))
-        if (entity := next((one for one in entities if one.id == entity_id), None)) is None:
+        entries = list_entries(self._store, info, self._store.get(_LISTS, info.digest))
+        if (entity := entries.find(entity_id)) is None:
             raise InputError(f"the list {list_name} has no such entry in version {release.version}")
         if is_repeated(entity):
-            entities = self._snapshot(release).entities
-            return next(one for one in entities if (one.list, one.id) == (list_name, entity_id))
+            return self._snapshot(release).entities.find(list_name, entity_id) or entity
         return entity
 
     def load(
@@ -147,24 +147,14 @@ class Watchlist:
         """Note a failed update, for `watchlist status` and the workers' metrics."""
         self._commit(lambda pointer: changes.failed(pointer, name, reason))
 
-    def cached(self, version: str, model_hash: str) -> bytes | None:
-        """Return what a model stored beside a version, unless it is gone or damaged."""
-        return read_cache(self._store, version, model_hash)
-
-    def cache(self, version: str, model_hash: str, data: bytes) -> None:
-        """Store bytes beside a version, until it is neither live nor the one before."""
-        write_cache(self._store, version, model_hash, data)
-
-    def _snapshot(self, release: Release, fresh: Mapping[str, PackedList] = {}) -> Snapshot:
-        entities: list[Entity] = []
-        for info in release.lists:
-            if info.digest in fresh:
-                entities += fresh[info.digest].entities
-            else:
-                entities += unpack_list(info, self._store.get(_LISTS, info.digest))
-        return Snapshot(
-            release.version, release.activation, with_original_weakness(entities), release.lists
-        )
+    def _snapshot(self, release: Release, fresh: Mapping[Slot, bytes] = {}) -> Snapshot:
+        store, slots = self._store, [(_LISTS, info.digest) for info in release.lists]
+        lists = [
+            list_entries(store, info, fresh.get(slot) or store.get(*slot))
+            for info, slot in zip(release.lists, slots, strict=True)
+        ]
+        entities = with_original_weakness(lists)
+        return Snapshot(release.version, release.activation, entities, release.lists, store)
 
     def _commit(
         self,
@@ -187,7 +177,7 @@ class Watchlist:
                 before, kept = Pointer.empty(), {key for key, _ in self._store.items(_LISTS)}
             after = change(before)
             if prepare and after.lists and after.version not in (before.version, *prepared):
-                self._prepare(after, fresh, prepare)
+                self._prepare(after, entries, prepare)
                 prepared.add(after.version)
                 continue  # That took long, so start from the pointer as it is now.
             retention, needed, let_go = retain(self._store, before, after)
@@ -202,7 +192,7 @@ class Watchlist:
                 return after
         raise StoreUnavailableError("other loaders keep changing the watchlist; try again")
 
-    def _prepare(self, release: Release, fresh: Mapping[str, PackedList], prepare: Prepare) -> None:
+    def _prepare(self, release: Release, fresh: Mapping[Slot, bytes], prepare: Prepare) -> None:
         try:
             snapshot = self._snapshot(release, fresh)
         except CorruptError:
@@ -212,8 +202,12 @@ class Watchlist:
     def _expired(self, before: Pointer, after: Pointer) -> Mapping[Slot, None]:
         if after.activation == before.activation:
             return {}
-        retired = {release.version for release in before.history}
-        return expired_caches(self._store, wanted={after.version, before.version}, retired=retired)
+        wanted, retired = _sources([after, before]), _sources(before.history)
+        return expired_caches(self._store, wanted=wanted, retired=retired)
+
+
+def _sources(releases: Iterable[Release]) -> set[str]:
+    return {version_of(lists) for release in releases for lists in in_segments(release.lists)}
 
 
 def _decoded(stored: bytes | None) -> Pointer:

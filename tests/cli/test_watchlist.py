@@ -11,9 +11,9 @@ from support.lists import serving, un_xml, write_ofac
 
 
 @pytest.fixture
-def no_scoring(monkeypatch):
+def no_indexing(monkeypatch):
     """Spare the model where a test is not about the cache."""
-    monkeypatch.setattr(command, "_scoring", lambda *_: None)
+    monkeypatch.setattr(command, "_indexing", lambda *_: None)
 
 
 @pytest.fixture
@@ -29,15 +29,15 @@ def sizes(outcome):
     return {row["name"]: row["entities"] for row in outcome.rows[0]["lists"]}
 
 
-def test_a_load_stores_the_scores_with_the_version(store, tmp_path):
+def test_a_load_stores_the_index_with_the_version(store, tmp_path):
     loaded = run("watchlist", "load", write_ofac(tmp_path))
     assert loaded.status == 0 and loaded.rows == run("watchlist", "status").rows
     assert (loaded.rows[0]["entities"], sizes(loaded)) == (3, {"ofac-sdn": 3})
-    (key,) = (key for key, _ in store.items("watchlist-cache"))
-    assert key.startswith(loaded.rows[0]["version"])
+    cached = {tuple(key.split(":")[:2]) for key, _ in store.items("watchlist-cache")}
+    assert (loaded.rows[0]["version"], "names") in cached
 
 
-def test_load_remove_and_rollback(no_scoring, tmp_path):
+def test_load_remove_and_rollback(no_indexing, tmp_path):
     assert run("watchlist", "status").status == 1
     run("watchlist", "load", write_ofac(tmp_path))
     both = run("watchlist", "load", "-", "--list", "ours", stdin=b"name\nHalvex\n")
@@ -58,7 +58,7 @@ def test_load_remove_and_rollback(no_scoring, tmp_path):
     ],
     ids=["shrunken", "truncated", "empty"],
 )
-def test_a_bad_list_is_refused_unless_forced(no_scoring, tmp_path, content, cause, status, left):
+def test_a_bad_list_is_refused_unless_forced(no_indexing, tmp_path, content, cause, status, left):
     run("watchlist", "load", "-", write_ofac(tmp_path), stdin=un_xml(20))
     refused = run("watchlist", "load", "-", stdin=content)
     assert refused.status == 1 and cause in refused.stderr
@@ -67,21 +67,21 @@ def test_a_bad_list_is_refused_unless_forced(no_scoring, tmp_path, content, caus
     assert (forced.status, sizes(forced)) == (status, {"ofac-sdn": 3, **left})
 
 
-def test_status_verifies_the_checksums(no_scoring, store):
+def test_status_verifies_the_checksums(no_indexing, store):
     run("watchlist", "load", "-", stdin=un_xml(2))
     store.write({("watchlist-lists", Watchlist(store).pointer().lists[0].digest): b"rot"})
     outcome = run("watchlist", "status")
     assert outcome.status == 1 and not outcome.rows[0]["lists"][0]["intact"]
 
 
-def test_a_terminal_gets_a_table(no_scoring, monkeypatch):
+def test_a_terminal_gets_a_table(no_indexing, monkeypatch):
     monkeypatch.setattr("acrostream.cli.views.watchlist.on_terminal", lambda: True)
     header, row, total = run("watchlist", "load", "-", stdin=un_xml(2)).stdout.splitlines()
     assert "Checked" in header and row.split()[:4] == ["un", "2", "2", "just"]
     assert total.startswith("2 entities")
 
 
-def test_a_failed_update_shows_in_the_exit_status_and_in_status(no_scoring, publisher):
+def test_a_failed_update_shows_in_the_exit_status_and_in_status(no_indexing, publisher):
     gone = ("watchlist", "update", "un", "--url", f"{publisher.url}/gone.xml")
     assert run(*gone).status == 1
     assert "404" in run("watchlist", "status").stderr
@@ -97,7 +97,7 @@ def test_wrong_usage(publisher, options):
     assert not publisher.requests
 
 
-def test_a_schedule_outlives_a_failure_and_stops_on_a_signal(no_scoring, publisher):
+def test_a_schedule_outlives_a_failure_and_stops_on_a_signal(no_indexing, publisher):
     run("watchlist", "update", "un")
     publisher.faults = [lambda handler: handler.answer(403)]
     arguments = ["-m", "acrostream.cli", "watchlist", "update", "un", "--every", "0.05s"]
@@ -110,7 +110,7 @@ def test_a_schedule_outlives_a_failure_and_stops_on_a_signal(no_scoring, publish
     assert (results, updater.returncode) == (["failed", "unchanged", "unchanged"], 0)
 
 
-def test_show_gives_an_entry_now_and_as_it_was(no_scoring, tmp_path):
+def test_show_gives_an_entry_now_and_as_it_was(no_indexing, tmp_path):
     def load(name):
         text = un_xml(1).replace(b"LIST>", b'LIST dateGenerated="2026-02-27T00:00:09Z">', 1)
         return run("watchlist", "load", "-", stdin=text.replace(b"HALVEX 0", name)).rows[0]

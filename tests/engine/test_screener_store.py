@@ -96,12 +96,12 @@ def test_removing_the_last_list_stops_screening_until_one_is_back(store, watchli
 
 def test_precomputed_scores_spare_a_worker_the_model(store):
     watchlist = Watchlist(store)
-    watchlist.load([BANK], prepare=partial(precompute, watchlist, Settings()))
-    score = Clsl.score_long_forms
-    with mock.patch.object(Clsl, "score_long_forms", autospec=True, side_effect=score) as spy:
+    watchlist.load([BANK], prepare=partial(precompute, Settings()))
+    score = Clsl.logits
+    with mock.patch.object(Clsl, "logits", autospec=True, side_effect=score) as spy:
         screener = Screener.from_store(store, auto_refresh=False)
         assert screen(screener, "NRB").decision == "review"
-    assert not any("NORVALE RIVER BANK" in call.args[1] for call in spy.call_args_list)
+    assert not any("<NORVALE RIVER BANK" in call.args[1] for call in spy.call_args_list)
 
 
 def test_a_stale_list_warns_or_stops_until_it_is_checked_again(store, watchlist, monkeypatch):

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, HTTPException, Path, Query
 from pydantic import BaseModel, Field
 
-from ...engine.screening.entries import find_entity
 from ...models.alignment.pairs import check_pair
 from ...schemas.entities import Entity
 from ...schemas.errors import InputError, NoWatchlistError
@@ -108,7 +107,7 @@ def list_entry(
     """With an event's `watchlist_version` as `version`, it is the entry as it was then."""
     snapshot = service.live
     if snapshot and version in (None, snapshot.version):
-        if entity := find_entity(snapshot, list, id):
+        if entity := snapshot.entities.find(list, id):
             return entity
         raise HTTPException(404, f"version {snapshot.version} has no such list or entry")
     try:
@@ -125,7 +124,7 @@ async def long_name(
     name: Annotated[str, Query(description="The acronym.", openapi_examples=example("NRB"))],
 ) -> LetterAlignment | None:
     """It is the one among the live entry's names that fits best, or null if none fits."""
-    entity = service.live and find_entity(service.live, list, id)
+    entity = service.live and service.live.entities.find(list, id)
     names = (entity.name, *entity.aliases, *entity.weak_aliases) if entity else ()
     pairs = [(name, long) for long in names if _may_stand_for(name, long)][:_MOST_NAMES]
     found = await service.alignments.submit(pairs, len(pairs)) if pairs else []

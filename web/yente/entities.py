@@ -1,6 +1,5 @@
 """List entries as yente shows them, under ids that are unique across lists."""
 
-from collections import Counter
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -80,16 +79,18 @@ class Directory:
     """The entries of one version by id."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self.version = snapshot.version
-        self._by_id = {qualified_id(entity): entity for entity in snapshot.entities}
-        uses = Counter(entity.id for entity in snapshot.entities)
-        for entity in snapshot.entities:
-            if uses[entity.id] == 1:
-                self._by_id.setdefault(entity.id, entity)
+        self._entities = snapshot.entities
 
     def get(self, entity_id: str) -> Entity | None:
         """Find an entry by its qualified id, or by its own if no other list shares that."""
-        return self._by_id.get(entity_id)
+        lists = self._entities.lists
+        for name, entries in lists.items():
+            if entity_id.startswith(f"{name}:") and (
+                one := entries.find(entity_id[len(name) + 1 :])
+            ):
+                return one
+        found = [one for entries in lists.values() if (one := entries.find(entity_id))]
+        return found[0] if len(found) == 1 else None
 
     def id_of(self, entity: Entity) -> str:
         """Return an entry's own id, qualified with its list if it is shared."""

@@ -8,9 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from ...engine.monitoring import Finding
-from ...engine.screening.entries import find_entity
 from ...schemas.matches import Decision
-from ...storage.watchlist import Snapshot
 from ..access import Serving, holder_of
 from ..routes.examples import example
 from ..routes.lists import list_status
@@ -50,13 +48,6 @@ class MatchResponse(BaseModel):
     responses: dict[str, QueryResponse] = Field(description="By the query's key.")
 
 
-def _directory(request: Request, snapshot: Snapshot) -> Directory:
-    directory: Directory | None = getattr(request.app.state, "directory", None)
-    if directory is None or directory.version != snapshot.version:
-        directory = request.app.state.directory = Directory(snapshot)
-    return directory
-
-
 @router.post("/match/{dataset}", summary="Match parties, as yente does")
 async def match(
     service: Serving,
@@ -83,7 +74,7 @@ async def match(
     job = Screening([query.record for query in queries.values()], least, remember=False)
     findings = await service.screenings.submit(job, len(queries))
     snapshot = findings[0].snapshot
-    lists, directory = chosen_lists(dataset, options, snapshot), _directory(request, snapshot)
+    lists, directory = chosen_lists(dataset, options, snapshot), Directory(snapshot)
     response.headers["x-batch-size"] = str(len(queries))
     responses = {
         key: _respond(key, query, finding, options, lists, directory)
@@ -110,7 +101,7 @@ def _respond(
         for found in event.matches
         if found.list in lists
         and found.score >= min(options.threshold, options.cutoff)
-        and (entity := find_entity(finding.snapshot, found.list, found.entity_id))
+        and (entity := finding.snapshot.entities.find(found.list, found.entity_id))
         and schema_of(entity) not in options.exclude_schema
         and has_topic(entity, options.topics)
         and {directory.id_of(entity), qualified_id(entity)}.isdisjoint(options.exclude_entity_ids)
@@ -136,7 +127,7 @@ def read_entity(
     nested: Annotated[bool, Query(description="`false` gives related entries by id.")] = True,
 ) -> YenteEntity:
     """`LIST:ID` always works; the id alone does if no other live list has it."""
-    directory = _directory(request, service.engine().snapshot)
+    directory = Directory(service.engine().snapshot)
     if entity := directory.get(entity_id):
         return directory.entity(entity, nested=nested)
     raise HTTPException(404, "no such entity; write an id that two lists share as LIST:ID")

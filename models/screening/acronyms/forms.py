@@ -10,7 +10,9 @@ from ..parsing.names import Name
 from ..parsing.vocabulary import COMMON_WORDS
 from ..parsing.weights import ACRONYMS
 
-LETTER_BITS = {letter: 1 << at for at, letter in enumerate("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")}
+LETTER_BITS = {letter: 1 << at for at, letter in enumerate("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")}
+HAS_ACRONYMS = ("organization", None)
+"""The types of entry that may go by an acronym."""
 _MOST_SHORT_WORDS = 3
 _MOST_LONG_LETTERS = 250
 _LEAST_CLIPPED = 5

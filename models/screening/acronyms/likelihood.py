@@ -1,13 +1,15 @@
 """How likely CLSL finds an acronym's letters, over the ways in which acronyms are made."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ...alignment import ScoredForms
 from ...alignment.clsl import Clsl
+from ...alignment.decoders.lattice import OUTPUTS, likelihood_lattice
+from ...alignment.packing import pack
 from ...alignment.styles import INITIALS, SYLLABLES
+from ..parsing.layout import Records
 from ..parsing.weights import ACRONYMS
 
 
@@ -24,32 +26,38 @@ def _style_shares(clsl: Clsl) -> dict[str, float]:
     return {INITIALS: 1 - ACRONYMS.syllabic_share, SYLLABLES: ACRONYMS.syllabic_share}
 
 
-class LongForms:
-    """Long forms that CLSL reads once in each style, as `texts`."""
+def _in_each_style(clsl: Clsl, longs: Sequence[str]) -> list[str]:
+    marks = list(_style_shares(clsl))
+    return [mark + long for long in longs for mark in marks]
 
-    def __init__(self, clsl: Clsl, longs: Iterable[str]) -> None:
-        self._clsl, self._shares = clsl, _style_shares(clsl)
-        self._rows = {long: row for row, long in enumerate(sorted(set(longs)))}
-        self.texts = [mark + long for long in self._rows for mark in self._shares]
-        self.scored: ScoredForms | None = None
-        """May be set to scores that were computed beforehand."""
 
-    def likelihoods(self, shorts: Sequence[str], longs: Sequence[str]) -> list[Likelihood]:
-        """Weigh pairs, in one batch of the decoder."""
-        if self.scored is None:
-            self.scored = self._clsl.score_long_forms(self.texts)
-        marks, styles = list(self._shares), range(len(self._shares))
-        letters = [short for short in shorts for _ in styles]
-        rows = [len(styles) * self._rows[long] + style for long in longs for style in styles]
-        decoded = self._clsl.align(self.scored, letters, rows)
-        totals = decoded.total.reshape(-1, len(styles)) + np.log([*self._shares.values()])
-        summed: list[float] = np.logaddexp.reduce(totals, axis=1).tolist()
-        likeliest: list[int] = totals.argmax(axis=1).tolist()
-        positions: list[int] = (decoded.positions - len(marks[0])).tolist()
-        found: list[Likelihood] = []
-        start = 0
-        for short, total, style in zip(shorts, summed, likeliest, strict=True):
-            first = start + style * len(short)
-            found.append(Likelihood(total, positions[first : first + len(short)]))
-            start += len(styles) * len(short)
-        return found
+def read_long_forms(clsl: Clsl, longs: Sequence[str]) -> tuple[Records, list[int]]:
+    """Return CLSL's scores of long forms in each style, end to end, and each one's rows."""
+    marks, texts = _style_shares(clsl), _in_each_style(clsl, longs)
+    logits = clsl.logits(texts) if texts else np.empty((0, OUTPUTS))
+    sizes = [len(marks) * len(long) + len("".join(marks)) for long in longs]
+    # Rounded as they are stored, so that stored and fresh scores give the same results.
+    return logits.astype(np.float16), sizes
+
+
+def likelihoods(
+    clsl: Clsl, shorts: Sequence[str], rows: Sequence[int], longs: Sequence[str], logits: Records
+) -> list[Likelihood]:
+    """Weigh each short form against its row of `longs`, in one batch of the decoder."""
+    shares = _style_shares(clsl)
+    marks, styles = list(shares), range(len(shares))
+    lattice = likelihood_lattice(pack(_in_each_style(clsl, longs)), logits)
+    letters = pack([short for short in shorts for _ in styles])
+    styled = np.array([len(styles) * row + style for row in rows for style in styles], np.int32)
+    decoded = clsl.decode(lattice, letters, styled, clsl.beam_width)
+    totals = decoded.total.reshape(-1, len(styles)) + np.log([*shares.values()])
+    summed: list[float] = np.logaddexp.reduce(totals, axis=1).tolist()
+    likeliest: list[int] = totals.argmax(axis=1).tolist()
+    positions: list[int] = (decoded.positions - len(marks[0])).tolist()
+    found: list[Likelihood] = []
+    start = 0
+    for short, total, style in zip(shorts, summed, likeliest, strict=True):
+        first = start + style * len(short)
+        found.append(Likelihood(total, positions[first : first + len(short)]))
+        start += len(styles) * len(short)
+    return found

@@ -1,11 +1,12 @@
 """The odds of an acronym's match that do not come from its letters."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ....schemas.entities import Entity
 from ..parsing.customers import Customer
+from ..parsing.keys import KeyTable, count_rows
 from ..parsing.layout import LEGAL
 from ..parsing.names import Name
 from ..parsing.weights import ACRONYM_FIELDS, ACRONYMS, FieldEffects
@@ -19,9 +20,14 @@ _VOWELS = frozenset("AEIOU")
 class ListPrior:
     """Ten times the entries give ten times the chance hits, so they need ten times the odds."""
 
-    def __init__(self, organizations: Sequence[Entity]) -> None:
-        self._size = max(len(organizations), ACRONYMS.least_list_size)
-        self._by_country = Counter(c for entity in organizations for c in set(entity.countries))
+    def __init__(self, organizations: int, countries: Sequence[KeyTable]) -> None:
+        """`countries` has, for each segment, a row for each country of each organisation."""
+
+        @lru_cache(maxsize=1024)
+        def listed_in(country: str) -> int:
+            return sum(count_rows(table, country) for table in countries)
+
+        self._size, self._listed_in = max(organizations, ACRONYMS.least_list_size), listed_in
         self.odds = ACRONYMS.prior - math.log(self._size)
 
     def field_effects(
@@ -29,7 +35,7 @@ class ListPrior:
     ) -> FieldEffects:
         """A shared country says the less, the more of the list is there too."""
         shared = {*customer.countries, *customer.nationalities}.intersection(entity.countries)
-        there = max(1, min([self._by_country[country] for country in shared], default=1))
+        there = max(1, min(map(self._listed_in, shared), default=1))
         odds = min(math.log(self._size / there), ACRONYMS.most_for_country)
         if set(query.forms) & set(listed.forms) and core_letters(query) < core_letters(listed):
             odds = max(0.0, odds - ACRONYMS.country_in_form)

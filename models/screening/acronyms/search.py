@@ -1,6 +1,7 @@
 """Pick the pairs of short and long form that are worth CLSL's time."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import entry, inlined
 from ...jit.instructions import LINE_LETTERS, count_bits, places_of, prefetch
-from ..parsing.layout import CORE, Floats, Ints, NameTable, Records
+from ..parsing.layout import CORE, LINE, LISTED, LONG, Floats, Ints, ListedTable, NameTable, Records
 from ..parsing.weights import PRUNING
 from .styles import style_likelihood
 
@@ -32,13 +33,22 @@ class Needs(NamedTuple):
     other_country: float
 
 
+class Forms(NamedTuple):
+    """The short and long forms among some names."""
+
+    shorts: Records
+    longs: Records
+    lines: Records
+    table: ListedTable
+
+
 class Question(NamedTuple):
     """Queries of one kind, and the listed forms of the other, in groups by initial."""
 
     shorts: Records
     longs: Records
     lines: Records
-    table: NameTable
+    table: ListedTable
     """Both hold the names of the long forms."""
     starts: Ints
     """Where each initial's group begins."""
@@ -48,19 +58,28 @@ class Question(NamedTuple):
     prune: bool
 
 
+class Scratch(NamedTuple):
+    """Memory for one search, since the compiled loops allocate none."""
+
+    paths: Floats
+    sifted: Rows
+    words: Records
+
+
 @inlined
 def symbol(letter: int) -> int:
-    """Number the ASCII capitals and digits from 0."""
-    return int(letter) - 65 if letter >= 65 else int(letter) - 22
+    """Number the ASCII digits and capitals from 0."""
+    return int(letter) - 55 if letter >= 65 else int(letter) - 48
 
 
 @entry
-def describe_longs(table: NameTable, longs: Records, lines: Records) -> None:
-    """Fill in the letters, initials and size of each long form, and its name's line."""
+def _describe_longs(table: ListedTable, longs: Records, lines: Records) -> None:
+    """Fill in the letters, initials and size of each long form, and its line."""
     for long in longs:
         name = table.names[long["name"]]
-        line, written = lines[long["name"]]["text"], 0
-        for word in table.words[name["start"] : name["start"] + name["size"]]:
+        line, written = lines[long["line"]]["text"], 0
+        for number in table.words[name["start"] : name["start"] + name["size"]]:
+            word = table.vocabulary[number]
             long["initials"] |= 1 << symbol(word["text"][0])
             if not long["core_initials"]:
                 long["leading"] = long["initials"]
@@ -71,6 +90,23 @@ def describe_longs(table: NameTable, longs: Records, lines: Records) -> None:
                 long["letters"] |= 1 << symbol(word["text"][at])
                 if written < LINE_LETTERS:
                     line[written], written = word["text"][at], written + 1
+
+
+def forms_of(
+    shorts: Records,
+    countries: Sequence[int] | Ints,
+    names: Sequence[int] | Ints,
+    table: ListedTable | NameTable,
+) -> Forms:
+    """Describe some names of a table as long forms, beside short forms that are ready."""
+    if isinstance(table, NameTable):
+        rows = np.empty(len(table.names), LISTED)
+        rows["start"], rows["size"] = table.names["start"], table.names["size"]
+        table = ListedTable(rows, np.arange(len(table.words), dtype=np.int32), table.words)
+    longs, lines = np.zeros(len(names), LONG), np.zeros(len(names), LINE)
+    longs["countries"], longs["name"], longs["line"] = countries, names, np.arange(len(names))
+    _describe_longs(table, longs, lines)
+    return Forms(shorts, longs, lines, table)
 
 
 @inlined
@@ -92,14 +128,14 @@ def _may_reach(short: Any, long: Any, need: float) -> bool:
 
 
 @inlined
-def _is_in_order(short: Any, lines: Records, name: int) -> bool:
+def _is_in_order(short: Any, lines: Records, line: int) -> bool:
     """Say whether the letters come in order in a line. One that is full may go on with them."""
     later = places = -1
     for at in range(short["size"]):
-        places = places_of(lines, name, short["text"][at]) & later
+        places = places_of(lines, line, short["text"][at]) & later
         first = places & -places
         later = -first ^ first
-    return (places != 0) | (lines[name]["text"][LINE_LETTERS - 1] != 0)
+    return (places != 0) | (lines[line]["text"][LINE_LETTERS - 1] != 0)
 
 
 @inlined
@@ -118,16 +154,18 @@ def _is_spelled_by(short: Any, words: Records) -> bool:
 
 
 @inlined
-def _weigh(question: Question, short: int, long: int, paths: Floats, result: Any) -> bool:
+def _weigh(question: Question, short: int, long: int, scratch: Scratch, result: Any) -> bool:
     """Fill in `result`, and say whether the pair has the likelihood that it needs."""
     ours, theirs = question.shorts[short], question.longs[long]
     name = question.table.names[theirs["name"]]
-    words = question.table.words[name["start"] : name["start"] + name["size"]]
+    words = scratch.words[: name["size"]]
+    for at in range(len(words)):
+        words[at] = question.table.vocabulary[question.table.words[name["start"] + at]]
     if not _is_spelled_by(ours, words):
         return False
     likelihood = 0.0
     for style in range(len(question.styles)):
-        likelihood += style_likelihood(ours, words, question.styles[style], paths)
+        likelihood += style_likelihood(ours, words, question.styles[style], scratch.paths)
     spare = math.log(likelihood) - _needed(ours, theirs, question.needs)
     result["short"], result["long"], result["odds"] = short, theirs["name"], ours["odds"]
     result["likelihood"], result["spare"] = math.log(likelihood), spare
@@ -164,34 +202,36 @@ def _sift(question: Question, query: int, first: int, stop: int, sifted: Rows) -
         sifted[kept] = at
         kept += _may_reach(ours, theirs, _needed(ours, theirs, question.needs) - slack)
     for at in sifted[: kept if question.query_is_short else 0]:
-        prefetch(question.lines, question.longs[at]["name"])
+        prefetch(question.lines, question.longs[at]["line"])
     count = 0
     for at in sifted[:kept]:
         short, long = _pair(question, query, at)
         sifted[count] = at
-        count += _is_in_order(question.shorts[short], question.lines, question.longs[long]["name"])
+        count += _is_in_order(question.shorts[short], question.lines, question.longs[long]["line"])
     return count
 
 
 @inlined
 def _prefetch_words(question: Question, longs: Rows) -> None:
-    names, words = question.table
+    names, words, vocabulary = question.table
     for long in longs:
         prefetch(names, question.longs[long]["name"])
     for long in longs:
+        prefetch(words, names[question.longs[long]["name"]]["start"])
+    for long in longs:
         name = names[question.longs[long]["name"]]
         for at in range(name["size"]):
-            prefetch(words, name["start"] + at)
+            prefetch(vocabulary, words[name["start"] + at])
 
 
 @entry
-def search_acronyms(question: Question, paths: Floats, sifted: Rows, results: Records) -> int:
+def search_acronyms(question: Question, scratch: Scratch, results: Records) -> int:
     """Write the pairs that may match, and return how many there are.
 
     Unless that is under the room for them, some were not written.
     """
     shorts, longs, starts = question.shorts, question.longs, question.starts
-    found, is_short = 0, question.query_is_short
+    found, is_short, sifted = 0, question.query_is_short, scratch.sifted
     for query in range(len(shorts) if is_short else len(longs)):
         initials = 1 << symbol(shorts[query]["text"][0]) if is_short else longs[query]["initials"]
         for initial in range(SYMBOLS):
@@ -202,5 +242,5 @@ def search_acronyms(question: Question, paths: Floats, sifted: Rows, results: Re
                 for at in sifted[:count]:
                     short, long = _pair(question, query, at)
                     result = results[min(found, len(results) - 1)]
-                    found += _weigh(question, short, long, paths, result)
+                    found += _weigh(question, short, long, scratch, result)
     return found

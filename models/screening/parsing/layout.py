@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ...jit.instructions import LINE_LETTERS
 
 Records = NDArray[Any]
+Arrays = dict[str, Records]
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
@@ -46,8 +47,7 @@ WORD = np.dtype(
         ("sound", "i1", MAX_LETTERS),
         ("doubt", "i1"),  # hundredths to take off a rendered word's similarity
         ("marks", "i1"),
-    ],
-    align=True,
+    ]
 )
 pack_word = struct.Struct(f"<fiIIHBBBB{MAX_LETTERS}s{MAX_LETTERS}s2x").pack
 
@@ -60,6 +60,19 @@ NAME = np.dtype(
     ]
 )
 
+LISTED = np.dtype(
+    [
+        ("signature", "<i8"),  # bits of its core words
+        ("family", "<i8"),
+        ("start", "<i4"),
+        ("size", "<i4"),
+        ("entry", "<i4"),
+        ("is_person", "?"),
+        ("is_long", "?"),  # an acronym could be made of it
+        ("is_distinct", "?"),  # it is no weak alias, and more than legal forms and titles
+        ("is_primary", "?"),
+    ]
+)
 
 SHORT = np.dtype(
     [
@@ -68,8 +81,8 @@ SHORT = np.dtype(
         ("odds", "<f4"),  # its part of the log odds of a match
         ("size", "<i4"),
         ("text", "i1", MAX_SHORT_LETTERS),
-    ],
-    align=True,
+        ("owner", "<i4"),  # its name, if that is listed
+    ]
 )
 pack_short_form = struct.Struct(f"<qqfi{MAX_SHORT_LETTERS}s4x").pack
 
@@ -82,6 +95,7 @@ LONG = np.dtype(
         ("leading", "<i8"),  # initials up to that of the first core word
         ("name", "<i4"),
         ("size", "<i4"),  # in letters
+        ("line", "<i8"),
     ]
 )
 
@@ -103,6 +117,14 @@ class NameTable(NamedTuple):
     words: Records
 
 
+class ListedTable(NamedTuple):
+    """Many names, each a stretch of `words`, which are rows of the vocabulary."""
+
+    names: Records
+    words: NDArray[np.int32]
+    vocabulary: Records
+
+
 class Workspace(NamedTuple):
     """Scratch memory for one thread, since the compiled loops allocate none."""
 
@@ -110,6 +132,7 @@ class Workspace(NamedTuple):
     rows: Floats
     joined: Records
     chosen: Records
+    listed: Records
     best: Floats
     links: Records
     measures: Floats
@@ -124,6 +147,7 @@ def new_workspace(costs: Floats) -> Workspace:
         costs,
         np.empty((MAX_LETTERS + 1, MAX_LETTERS + 1), np.float32),
         np.zeros(1, WORD),
+        np.empty(MAX_WORDS, WORD),
         np.empty(MAX_WORDS, WORD),
         np.empty(MAX_WORDS, np.float32),
         np.empty(MOST_LINKS, LINK),

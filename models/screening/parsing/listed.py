@@ -1,19 +1,20 @@
-"""The names on a list, kept small, and the table of those that are exactly a given name."""
+"""The names on a list: how they are read, and how they come back from flat arrays."""
 
-import hashlib
-from array import array
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterator
+from functools import lru_cache
 
-import numpy as np
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ....schemas.entities import Entity
 from ...languages.scripts import LATIN, script_of
-from .names import Name, read_name
+from .layout import ListedTable, Records
+from .names import Name, Word, read_name
 from .renderings import renderings
 from .weights import RENDERING
+
+_REMEMBERED = 32_768
 
 
 class ListedName(Struct, frozen=True, gc=False):
@@ -22,13 +23,29 @@ class ListedName(Struct, frozen=True, gc=False):
     name: Name
     entity: int
     weak: bool
-    spans: bytes
-    """Each word's start and end. Tokens would take twenty times the memory."""
+    spans: list[tuple[int, int]]
 
     def in_full(self) -> Name:
         """Give the name its tokens back, for its evidence."""
-        spans, texts = memoryview(self.spans).cast("I"), [word.text for word in self.name.words]
-        return replace(self.name, tokens=list(zip(texts, spans[::2], spans[1::2], strict=True)))
+        words = zip(self.name.words, self.spans, strict=True)
+        return replace(self.name, tokens=[(word.text, *span) for word, span in words])
+
+
+class _Details(Struct, array_like=True, gc=False):
+    """What no compiled loop needs of a name."""
+
+    text: str
+    forms: tuple[str, ...]
+    script: str
+    spans: list[tuple[int, int]]
+    weak: bool
+    hollow: bool
+    has_twin: bool
+    is_rendered: bool
+    is_syllabic: bool
+
+
+_encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(_Details).decode
 
 
 def _readings(text: str, entity: Entity) -> list[Name]:
@@ -48,44 +65,46 @@ def _readings(text: str, entity: Entity) -> list[Name]:
     ]
 
 
-def hash_keys(keys: Iterable[str]) -> bytes:
-    """Hash exact-name and identifier keys to eight bytes each."""
-    return b"".join([hashlib.blake2b(key.encode(), digest_size=8).digest() for key in keys])
+def read_listed(entity: Entity, weak_aliases: bool) -> Iterator[tuple[Name, bool]]:
+    """Read every name of an entry, the primary one first, and say which are weak."""
+    texts = dict.fromkeys((entity.name, *entity.aliases), False)
+    for text in entity.weak_aliases if weak_aliases else ():
+        texts.setdefault(text, True)
+    return ((name, weak) for text, weak in texts.items() for name in _readings(text, entity))
 
 
-class NamesByKey:
-    """Finds listed names by keys, such as those that only the same name has."""
-
-    def __init__(self, hashed_keys: bytearray, names: Sequence[int]) -> None:
-        keys = np.frombuffer(hashed_keys, np.int64)
-        order = np.argsort(keys)
-        self.keys, self._names = keys[order], np.array(names, np.int32)[order]
-
-    def find(self, queries: Sequence[Sequence[str]]) -> dict[int, set[int]]:
-        """Return the listed names that have one of a query's keys, for the queries with any."""
-        owners = [at for at, query in enumerate(queries) for _ in query]
-        keys = np.frombuffer(hash_keys(chain.from_iterable(queries)), np.int64)
-        firsts, stops = self.keys.searchsorted(keys), self.keys.searchsorted(keys, "right")
-        found: dict[int, set[int]] = {}
-        for at in np.flatnonzero(firsts < stops).tolist():
-            found.setdefault(owners[at], set()).update(self._names[firsts[at] : stops[at]].tolist())
-        return found
+def pack_details(name: Name, weak: bool) -> bytes:
+    """Write what `ListedNames` needs beside a name's row and words."""
+    marks = (weak, name.hollow, name.has_twin, name.is_rendered, name.is_syllabic)
+    spans = [token[1:] for token in name.tokens]
+    return _encode(_Details(name.text, name.forms, name.script, spans, *marks))
 
 
-def read_listed(
-    entities: Sequence[Entity], weak_aliases: bool
-) -> tuple[list[ListedName], NamesByKey]:
-    """Read every name of every entry, the primary one first."""
-    listed: list[ListedName] = []
-    keys, owners = bytearray(), list[int]()
-    for number, entity in enumerate(entities):
-        texts = dict.fromkeys((entity.name, *entity.aliases), False)
-        for text in entity.weak_aliases if weak_aliases else ():
-            texts.setdefault(text, True)
-        for text, weak in texts.items():
-            for name in _readings(text, entity):
-                keys += hash_keys(name.keys)
-                owners += [len(listed)] * len(name.keys)
-                spans = array("I", [at for token in name.tokens for at in token[1:]]).tobytes()
-                listed.append(ListedName(replace(name, tokens=(), keys=()), number, weak, spans))
-    return listed, NamesByKey(keys, owners)
+class ListedNames:
+    """Makes objects of the few names that a search meets. Threads may share it."""
+
+    def __init__(self, table: ListedTable, details: Records, bounds: Records) -> None:
+        names, numbers, vocabulary = table.names, table.words.data, table.vocabulary
+        packed, ends = details.data, bounds.data
+
+        @lru_cache(_REMEMBERED)
+        def word(number: int) -> Word:
+            row = vocabulary[number]
+            text = row["text"].tobytes()[: row["size"]].decode()
+            return Word(text, int(row["role"]), int(row["stem"]), row.tobytes())
+
+        @lru_cache(_REMEMBERED)
+        def name(number: int) -> ListedName:
+            _, family, start, size, entity, is_person, *_ = names.item(number)
+            own = _decode(packed[ends[number] : ends[number + 1]])
+            words = list(map(word, numbers[start : start + size]))
+            read = Name(
+                *(own.text, is_person, words, (), family, own.forms, (), own.hollow, False),
+                script=own.script,
+                has_twin=own.has_twin,
+                is_rendered=own.is_rendered,
+                is_syllabic=own.is_syllabic,
+            )
+            return ListedName(read, entity, own.weak, own.spans)
+
+        self.at = name

@@ -1,15 +1,11 @@
 """A rare family name with the very birth date points to a person, whatever the given name."""
 
-from collections.abc import Iterator, Sequence
-
-import numpy as np
+from collections.abc import Sequence
 
 from ....schemas.entities import Entity
 from ..parsing.customers import Customer
-from ..parsing.layout import CORE, NameTable
-from ..parsing.listed import ListedName, NamesByKey, hash_keys
+from ..parsing.layout import CORE
 from ..parsing.names import Name
-from ..parsing.weights import SCORES
 from .birth_dates import is_exact
 
 _PATRONYMICS = ("VICH", "VYCH", "VNA")
@@ -31,23 +27,10 @@ def family_words(name: Name) -> list[int]:
     return [at for at in core[-2:] if not name.words[at].text.endswith(_PATRONYMICS)]
 
 
-def index_family_names(
-    entities: Sequence[Entity], listed: Sequence[ListedName], table: NameTable
-) -> NamesByKey:
-    """Key the listed persons by birth date and family name, as `dated_keys` does."""
-    is_rare = np.asarray(table.words["weight"] >= SCORES.rare_family_name).tolist()
-    starts = table.names["start"].tolist()
-
-    def keys() -> Iterator[tuple[str, int]]:
-        for number, one in enumerate(listed):
-            name, dates = one.name, entities[one.entity].birth_dates
-            if dates and name.is_person and not one.weak and len(name.words) > 1:
-                for at in family_words(name):
-                    for date in filter(is_exact, dates if is_rare[starts[number] + at] else ()):
-                        yield f"{date} {name.words[at].stem}", number
-
-    hashed, numbers = bytearray(), list[int]()
-    for key, number in keys():
-        hashed += hash_keys([key])
-        numbers.append(number)
-    return NamesByKey(hashed, numbers)
+def family_keys(name: Name, entity: Entity, words: Sequence[int] | None = None) -> list[str]:
+    """Key a listed person by birth date and family name, as `dated_keys` does."""
+    if not (entity.birth_dates and name.is_person and len(name.words) > 1):
+        return []
+    dates = list(filter(is_exact, entity.birth_dates))
+    words = family_words(name) if words is None else words
+    return [f"{date} {name.words[at].stem}" for at in words for date in dates]

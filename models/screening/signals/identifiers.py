@@ -49,29 +49,23 @@ def _is_distinctive(one: Number, other: Number) -> bool:
     return either if one.key.isdigit() else one.distinctive and other.distinctive
 
 
-class IdentifierIndex:
-    """The listed identifiers, by their keys."""
+def number_keys(entity: Entity) -> list[str]:
+    """Return the keys by which an entry's identifiers are found."""
+    return [n.key for one in entity.identifiers for n in read_numbers(one.value, one.kind)]
 
-    def __init__(self, entities: Sequence[Entity]) -> None:
-        self._listed = defaultdict[str, list[tuple[int, ListedIdentifier, Number]]](list)
-        for at, entity in enumerate(entities):
-            for identifier in entity.identifiers:
-                for number in read_numbers(identifier.value, identifier.kind):
-                    self._listed[number.key].append((at, identifier, number))
 
-    def keys(self) -> list[str]:
-        """Return the key of every listed identifier."""
-        return list(self._listed)
-
-    def find(self, numbers: Sequence[GivenNumber]) -> dict[int, IdentifierHit]:
-        """Return the best shared number for each entry that has one."""
-        hits: dict[int, IdentifierHit] = {}
-        for ours, given in numbers:
-            for entity, listed, theirs in self._listed.get(ours.key, ()):
-                if (entity not in hits or not hits[entity].distinctive) and _may_be_same(
-                    ours, theirs
-                ):
-                    country = country_code(given.country) if given.country else None
-                    distinctive = _is_distinctive(ours, theirs)
-                    hits[entity] = IdentifierHit(given.value, country, listed, distinctive)
-        return hits
+def shared_number(numbers: Sequence[GivenNumber], entity: Entity) -> IdentifierHit | None:
+    """Return the best number that a customer shares with an entry."""
+    by_key = defaultdict[str, list[tuple[ListedIdentifier, Number]]](list)
+    for listed in entity.identifiers:
+        for theirs in read_numbers(listed.value, listed.kind):
+            by_key[theirs.key].append((listed, theirs))
+    hit = None
+    for ours, given in numbers:
+        for listed, theirs in by_key.get(ours.key, ()):
+            if _may_be_same(ours, theirs):
+                country = country_code(given.country) if given.country else None
+                hit = IdentifierHit(given.value, country, listed, _is_distinctive(ours, theirs))
+                if hit.distinctive:
+                    return hit
+    return hit

@@ -9,8 +9,9 @@ import numpy as np
 
 from ...jit.compiling import inlined, inner
 from ...jit.instructions import prefetch
+from ..parsing.keys import rows_with
 from ..parsing.layout import CORE, MAX_WORDS, Ints, Records, Workspace
-from ..parsing.weights import PRUNING
+from ..parsing.weights import PRUNING, RARITY
 from .index import WordIndex, mask_weight
 from .letter_bags import differing_bits, letter_bag, likely_edit_cost, most_differing_bits
 from .pruning import PROBE, also_there, is_promising, trust_in
@@ -23,10 +24,15 @@ _NEAR = np.dtype([("word", "<i4"), ("cap", "<f4")])
 _LEAST_ALIKE, _HOPEFUL_ALIKE = PRUNING.least_alike, PRUNING.hopeful_alike
 _UNSEEN_ALIKE, _SELECTIVE = PRUNING.unseen_alike, PRUNING.selective_letters
 _FEW_NAMES, _MANY_NAMES, _FEW_PHRASES = PRUNING.few_names, PRUNING.many_names, PRUNING.few_phrases
+_COMMON = RARITY.common_word
+
+Found = tuple[float, int, float, bool]
+"""Words of a query that were found: their weight, their mask, the others' weight, and whether
+they are `hopeful`."""
 
 
 class Marks(NamedTuple):
-    """One thread's notes. The clock's ticks say when a word or name was last met."""
+    """One thread's notes. The two clocks' ticks say when a word, and a name, was last met."""
 
     clock: Ints
     words: Ints
@@ -40,7 +46,7 @@ class Marks(NamedTuple):
 
 def new_marks(index: WordIndex) -> Marks:
     """Allocate notes for an index."""
-    sizes = (1, len(index.vocabulary), *[len(index.summaries)] * 3)
+    sizes = (2, len(index.weights), *[len(index.totals)] * 3)
     clock, words, names, picked, compared = (np.zeros(size, np.int64) for size in sizes)
     probes, near = np.empty(MAX_WORDS, PROBE), np.empty(len(words), _NEAR)
     rows = np.empty(np.diff(index.near_words.starts).max(), np.int64)
@@ -85,12 +91,13 @@ def _near_words(
             alike = min(likely, cap)
             weight = word["weight"] * trust_in(alike, reach)
             also = also_there(probes, bit, row["signature"])
-            worthy = is_promising(weight, also, rest, row["rest"], alike >= _HOPEFUL_ALIKE)
-            if worthy and marks.words[row["word"]] != marks.clock[0]:
-                marks.words[row["word"]] = marks.clock[0]
-                marks.near[count]["word"], marks.near[count]["cap"] = row["word"], cap
-                prefetch(index.vocabulary, row["word"])
-                prefetch(index.posting_starts, row["word"])
+            found, hopeful = row["owner"], alike >= _HOPEFUL_ALIKE
+            worthy = is_promising(weight, also, rest, index.least_rests[found], hopeful)
+            if worthy and marks.words[found] != marks.clock[0]:
+                marks.words[found] = marks.clock[0]
+                marks.near[count]["word"], marks.near[count]["cap"] = found, cap
+                prefetch(index.table.vocabulary, found)
+                prefetch(index.posting_starts, found)
                 count += 1
     return count
 
@@ -105,39 +112,70 @@ def _lightest(probes: Records) -> int:
     return probes[lightest]["at"] if len(probes) > 1 else -1
 
 
+@inlined
+def _pick(marks: Marks, name: int, count: int) -> int:
+    if marks.names[name] == marks.clock[1]:
+        return count
+    marks.names[name], marks.picked[count] = marks.clock[1], name
+    return count + 1
+
+
+@inlined
+def _names_with(index: WordIndex, word: int) -> int:
+    return int(index.posting_starts[word + 1] - index.posting_starts[word])
+
+
+@inner
+def _pick_by_postings(
+    index: WordIndex, word: int, found: Found, probes: Records, marks: Marks, count: int
+) -> int:
+    weight, mask, rest, hopeful = found
+    for at in range(index.posting_starts[word], index.posting_starts[word + 1]):
+        also = also_there(probes, mask, index.postings[at]["signature"])
+        if is_promising(weight, also, rest, index.rests[at], hopeful):
+            count = _pick(marks, index.postings[at]["name"], count)
+    return count
+
+
 @inner
 def _pick_by_words(
     index: WordIndex, words: Records, probes: Records, work: Workspace, marks: Marks, reach: float
 ) -> int:
-    total, count, began = mask_weight(words, (1 << len(words)) - 1), 0, marks.clock[0]
+    total, count = mask_weight(words, (1 << len(words)) - 1), 0
     lightest = _lightest(probes)
     for probe in probes:
         word: Any = words[probe["at"]]
         bit, rest = 1 << probe["at"], total - probe["weight"]
         marks.clock[0] += 1
-        now = marks.clock[0]
         nears = marks.near[: _near_words(index, word, probes, bit, rest, reach, work, marks)]
         for near in nears:
             prefetch(index.postings, index.posting_starts[near["word"]])
+            prefetch(index.rests, index.posting_starts[near["word"]])
         for near in nears:
-            first = int(index.posting_starts[near["word"]])
-            stop = int(index.posting_starts[near["word"] + 1])
-            if probe["at"] == lightest and stop - first > _MANY_NAMES:
+            names = _names_with(index, near["word"])
+            if probe["at"] == lightest and names > _MANY_NAMES:
                 continue
-            other = index.vocabulary[near["word"]]
+            other = index.table.vocabulary[near["word"]]
             alike = min(near["cap"], similarity(word, other, _LEAST_ALIKE, work.costs, work.rows))
-            hopeful = alike >= _HOPEFUL_ALIKE and stop - first <= _FEW_NAMES
-            trust = trust_in(alike, reach)
-            for posting in index.postings[first : stop if alike else first]:
-                weight = min(word["weight"], posting["weight"]) * trust
-                also = also_there(probes, bit, posting["signature"])
-                if (
-                    is_promising(weight, also, rest, posting["rest"], hopeful)
-                    and marks.names[posting["name"]] <= began
-                ):
-                    marks.names[posting["name"]], marks.picked[count] = now, posting["name"]
-                    count += 1
+            if alike:
+                weight = min(word["weight"], index.weights[near["word"]]) * trust_in(alike, reach)
+                found = (weight, bit, rest, alike >= _HOPEFUL_ALIKE and names <= _FEW_NAMES)
+                count = _pick_by_postings(index, near["word"], found, probes, marks, count)
     return count
+
+
+@inlined
+def _has_key(index: WordIndex, row: Any, is_clipping: bool) -> bool:
+    """Only common words are clipped, and which those are depends on the other lists."""
+    return not is_clipping or index.weights[row["owner"]] <= _COMMON
+
+
+@inlined
+def _span_weight(index: WordIndex, row: Any) -> float:
+    first, weight = index.table.names[row["owner"]]["start"] + row["first"], 0.0
+    for word in index.table.words[first : first + row["size"]]:
+        weight += index.core_weights[word]
+    return weight
 
 
 @inner
@@ -150,31 +188,37 @@ def _pick_by_phrases(
     reach: float,
     count: int,
 ) -> int:
-    rows, starts, shift = index.phrases
-    total, now = mask_weight(words, (1 << len(words)) - 1), marks.clock[0]
-    began, keys = now - len(probes), work.phrase_keys
-    keys = keys[: phrase_keys(words, work)]
+    total, trust = mask_weight(words, (1 << len(words)) - 1), trust_in(_UNSEEN_ALIKE, reach)
+    keys = work.phrase_keys[: phrase_keys(words, work)]
+    prefetch_buckets(index.word_phrases, keys[:, 0])
     prefetch_buckets(index.phrases, keys[:, 0])
     for phrase in range(len(keys)):
-        key, mask = keys[phrase, 0] ^ (1 - keys[phrase, 2]), keys[phrase, 1]
-        ours, trust = mask_weight(words, mask), trust_in(_UNSEEN_ALIKE, reach)
-        first, stop = int(starts[key >> shift]), int(starts[(key >> shift) + 1])
-        while first < stop and rows[first]["key"] < key:
-            first += 1
-        while first < stop and rows[stop - 1]["key"] > key:
-            stop -= 1
-        for row in rows[first:stop]:
-            prefetch(index.summaries, row["name"])
-        for row in rows[first:stop]:
-            summary: Any = index.summaries[row["name"]]
-            also = also_there(probes, mask, summary["signature"])
-            weight, rest = max(ours, row["weight"]), summary["total"] - row["weight"]
-            if (
-                is_promising(weight * trust, also, total - ours, rest, stop - first <= _FEW_PHRASES)
-                and marks.names[row["name"]] <= began
-            ):
-                marks.names[row["name"]], marks.picked[count] = now, row["name"]
-                count += 1
+        mask, is_own = keys[phrase, 1], not keys[phrase, 2]
+        key, ours = keys[phrase, 0] ^ is_own, mask_weight(words, mask)
+        first, stop = rows_with(index.word_phrases, key)
+        of_words = index.word_phrases.entries[first:stop]
+        first, stop = rows_with(index.phrases, key) if is_own else (0, 0)
+        of_names = index.phrases.entries[first:stop]
+        names = len(of_names)
+        for row in of_words:
+            names += _has_key(index, row, is_own) and _names_with(index, row["owner"])
+        hopeful = names <= _FEW_PHRASES
+        for row in of_words:
+            if _has_key(index, row, is_own):
+                weight = max(ours, index.weights[row["owner"]]) * trust
+                found = (weight, mask, total - ours, hopeful)
+                count = _pick_by_postings(index, row["owner"], found, probes, marks, count)
+        for row in of_names:
+            prefetch(index.table.names, row["owner"])
+            prefetch(index.totals, row["owner"])
+        for row in of_names:
+            prefetch(index.table.words, index.table.names[row["owner"]]["start"])
+        for row in of_names:
+            also = also_there(probes, mask, index.table.names[row["owner"]]["signature"])
+            theirs = _span_weight(index, row)
+            rest = index.totals[row["owner"]] - theirs
+            if is_promising(max(ours, theirs) * trust, also, total - ours, rest, hopeful):
+                count = _pick(marks, row["owner"], count)
     return count
 
 
@@ -184,6 +228,7 @@ def pick_names(
 ) -> int:
     """Put the numbers of the promising names in `marks.picked`, and return how many there are."""
     cores = 0
+    marks.clock[1] += 1
     for at in range(len(words)):
         repeats = 0
         for before in range(at):

@@ -21,7 +21,7 @@ from ..parsing.names import Name, Word
 from ..parsing.vocabulary import ASIDES, COMMON_NAMES, COMMON_WORDS, STOP_WORDS, TITLES
 from ..parsing.weights import CONTAINED
 from .matcher import Link, WordMatcher
-from .runs import find_runs, index_runs
+from .runs import RunIndex, find_runs
 
 _MARK = re.compile(r"[^\w\s.'’-]|\s-|-\s|[\n\t]")
 _LONG_WORD = 7
@@ -29,6 +29,7 @@ _MORE_NAMES = 3
 _VOWELS = frozenset("AEIOUY")
 _BETTER = 1e-6
 _JOINT = ("AND", "&")
+_RunRow = tuple[int, int, int, int, int, int, float]
 
 
 class Contained(NamedTuple):
@@ -52,25 +53,19 @@ class _Run(Struct, frozen=True, gc=False):
 
 
 class ContainedNames:
-    """An index of the listed names that are distinctive enough. Threads may share it."""
+    """Searches the listed names that are distinctive enough. Threads may share it."""
 
     def __init__(
         self,
         entities: Sequence[Entity],
-        listed: Sequence[ListedName],
-        table: NameTable,
+        listed: Callable[[int], ListedName],
+        index: RunIndex,
         words: WordMatcher,
     ) -> None:
-        self._entities, self._listed, self._words = entities, listed, words
-        self._cores = _cores(table)
-        self._first_letters = _first_core_letters(table)
-        wanted = np.array([not (one.weak or one.name.hollow) for one in listed], np.bool_)
-        self._index = index_runs(table, wanted, CONTAINED.least_weight) if listed else None
+        self._entities, self._listed, self._index, self._words = entities, listed, index, words
 
     def candidates(self, table: NameTable) -> Ints:
         """Return every query in which `find` could find a name."""
-        if self._index is None:
-            return np.empty(0, np.int64)
         return find_runs(self._index, table, np.arange(len(table.names)))["query"]
 
     def find(
@@ -84,34 +79,24 @@ class ContainedNames:
 
         A run that is all of its field must beat the score that the pair has `by_words`.
         """
-        if self._index is None:
-            return
         asked = np.array([at for at, name in enumerate(names) if not name.part], np.int64)
-        runs = find_runs(self._index, table, asked)
-        found = self._index.entries[runs["row"]]
-        sizes, fields = np.bitwise_count(found["words"]), _cores(table)[runs["query"]]
-        is_whole = (sizes >= fields) & (sizes == self._cores[found["name"]])
-        runs, found, fields = runs[~is_whole], found[~is_whole], fields[~is_whole]
-        places: list[tuple[int, int, int, int]] = runs.tolist()
-        rows: list[tuple[int, int, int, float]] = found.tolist()
+        runs: list[_RunRow] = find_runs(self._index, table, asked).tolist()
         written: dict[int, tuple[Name, list[LegalForm]]] = {}
         best: dict[tuple[int, int], float] = {}
-        for (query, first, stop, _), (_, number, mask, weight), cores in zip(
-            places, rows, fields.tolist(), strict=True
-        ):
-            field, listed = names[query], self._listed[number]
+        for query, first, stop, cores, number, mask, weight in runs:
+            field, listed = names[query], self._listed(number)
             size, (given, least) = mask.bit_count(), about(query)
             least = max(least, best.get((query, number), 0) + _BETTER)
             if size >= cores:
                 least = max(least, by_words.get((query, number), 0) + _BETTER)
             # Most runs are a word or two that would not count wherever they stood.
-            if _score(weight - self._needed(number, size, given, field.forms)) < least:
+            if _score(weight - self._needed(listed, size, given, field.forms)) < least:
                 continue
             if query not in written:
                 written[query] = _as_written(field)
             run = _with_legal_forms(*written[query], first, stop)
             is_person = self._entities[listed.entity].type == "person"
-            needed = self._needed(number, size, given, run.forms)
+            needed = self._needed(listed, size, given, run.forms)
             odds = weight - needed - _for_open_sides(run, listed.name, is_person)
             if given == "person" and _is_longer_name(run):
                 odds -= CONTAINED.longer_name
@@ -134,19 +119,21 @@ class ContainedNames:
                 best[query, number] = score
                 yield Contained(query, name, number, score)
 
-    def _needed(self, number: int, size: int, given: str | None, forms: Sequence[str]) -> float:
+    def _needed(
+        self, listed: ListedName, size: int, given: str | None, forms: Sequence[str]
+    ) -> float:
         """Return the weight that `size` words of a name must have for even odds."""
-        listed = self._listed[number]
+        cores = [word for word in listed.name.words if word.role == CORE]
         kind = self._entities[listed.entity].type
         is_person = kind == "person"
         needed = CONTAINED.person if is_person else CONTAINED.other
-        needed += CONTAINED.no_middle_name * (size < self._cores.item(number))
+        needed += CONTAINED.no_middle_name * (size < len(cores))
         if forms and not set(forms).isdisjoint(listed.name.forms):
             needed -= CONTAINED.same_legal_form
         elif size == 1:
             if is_person:
                 return np.inf
-            needed += CONTAINED.few_letters * max(0, _LONG_WORD - self._first_letters.item(number))
+            needed += CONTAINED.few_letters * max(0, _LONG_WORD - len(cores[0].text))
             needed += CONTAINED.lone_plain_word * (kind not in ("organization", None, given))
         return needed
 
@@ -154,19 +141,6 @@ class ContainedNames:
 def _score(odds: float) -> float:
     rise = odds * (CONTAINED.per_nat if odds > 0 else CONTAINED.per_nat_short)
     return max(0.0, min(CONTAINED.even_score + rise, CONTAINED.most_score))
-
-
-def _cores(table: NameTable) -> Ints:
-    """Count each name's core words."""
-    counted = np.concatenate(([0], np.cumsum(table.words["role"] == CORE)))
-    starts = table.names["start"]
-    return counted[starts + table.names["size"]] - counted[starts]
-
-
-def _first_core_letters(table: NameTable) -> Ints:
-    """Count the letters of each name's first core word."""
-    cores = np.flatnonzero(table.words["role"] == CORE)
-    return table.words["size"][cores[np.searchsorted(cores, table.names["start"])]]
 
 
 def _as_written(name: Name) -> tuple[Name, list[LegalForm]]:

@@ -2,6 +2,8 @@
 
 Most rows carry a signature of their names' words, so a search can tell without leaving the row
 whether a second word of the query is there too. That is what keeps a long list cheap.
+
+Weights depend on all the live lists. So the tables hold none, and `weigh_index` adds them.
 """
 
 from typing import NamedTuple
@@ -10,30 +12,39 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit.compiling import entry, inner
-from ..parsing.layout import CORE, Ints, NameTable, Records, Workspace
+from ...jit.instructions import count_bits
+from ..parsing.keys import KeyTable, bucket_starts, key_table, sorted_by_key
+from ..parsing.layout import CORE, NAME, Arrays, Floats, ListedTable, NameTable, Records, Workspace
 from .letter_bags import letter_bag
-from .search_keys import KeyTable, key_table, phrase_keys, signature, word_keys
+from .search_keys import phrase_keys, signature, word_keys
 
-# `rest` is the weight of the name's other words; for a word of several names, the least.
-_WORD_ROW = np.dtype(
-    [("key", "<i4"), ("word", "<i4"), ("signature", "<i8"), ("bag", "<i8"), ("rest", "<f4")]
-)
-_POSTING = np.dtype([("signature", "<i8"), ("name", "<i4"), ("weight", "<f4"), ("rest", "<f4")])
-_PHRASE_ROW = np.dtype([("key", "<i4"), ("name", "<i4"), ("weight", "<f4")])
-_SUMMARY = np.dtype([("signature", "<i8"), ("total", "<f4")], align=True)
+_WORD_ROW = np.dtype([("key", "<i4"), ("owner", "<i4"), ("signature", "<i8"), ("bag", "<i8")])
+_POSTING = np.dtype([("signature", "<i8"), ("name", "<i4")])
+_PHRASE_ROW = np.dtype([("key", "<i4"), ("owner", "<i4"), ("first", "i1"), ("size", "i1")])
 
 
 class WordIndex(NamedTuple):
-    """Listed names, their distinct words, and the names that each word occurs in."""
+    """Listed names, and the names that each word occurs in.
 
-    table: NameTable
-    is_person: NDArray[np.bool_]
-    summaries: Records
-    vocabulary: Records
+    Of the vocabulary's core words that are spelled the same, the first stands for all.
+    """
+
+    table: ListedTable
     near_words: KeyTable
-    posting_starts: Ints
-    postings: Records
+    word_phrases: KeyTable
+    """The phrase keys of single words. `phrases` has those of several, by name."""
     phrases: KeyTable
+    posting_starts: NDArray[np.int32]
+    postings: Records
+    weights: Floats
+    core_weights: Floats
+    """Like `weights`, by word, but 0 for all that are not core words."""
+    totals: Floats
+    """By name, the weight of its core words."""
+    rests: Floats
+    """By posting, the weight of the name's other core words."""
+    least_rests: Floats
+    """By word, the least of its postings' rests."""
 
 
 @inner
@@ -48,72 +59,131 @@ def mask_weight(words: Records, mask: int) -> float:
 
 
 @entry
-def _list_word_keys(vocabulary: Records, work: Workspace, rows: Records) -> int:
+def _list_word_keys(words: Records, work: Workspace, rows: Records) -> int:
     """Return how many rows there are, and write those that fit."""
     count = 0
-    for at in range(len(vocabulary)):
-        bag = letter_bag(vocabulary[at], work.costs)
-        for found in range(word_keys(vocabulary[at], work)):
+    for at in range(len(words)):
+        bag = letter_bag(words[at], work.costs)
+        for found in range(word_keys(words[at], work)):
             if count < len(rows):
                 row = rows[count]
-                row["key"], row["word"], row["bag"] = work.word_keys[found], at, bag
+                row["key"], row["owner"], row["bag"] = work.word_keys[found], at, bag
             count += 1
     return count
 
 
 @entry
-def _list_phrase_keys(table: NameTable, work: Workspace, summaries: Records, rows: Records) -> int:
-    """Likewise, and sum each name up."""
+def _list_phrase_keys(
+    table: NameTable, work: Workspace, signatures: NDArray[np.int64], rows: Records
+) -> int:
+    """Likewise, and sign each name."""
     keys, count = work.phrase_keys, 0
     for at in range(len(table.names)):
         start, size = table.names[at]["start"], table.names[at]["size"]
         words = table.words[start : start + size]
-        summaries[at]["total"] = mask_weight(words, (1 << size) - 1)
         for word in words:
             if word["role"] == CORE:
                 by_sound, by_group = signature(word, work)
-                summaries[at]["signature"] |= by_sound | by_group
+                signatures[at] |= by_sound | by_group
         for found in range(phrase_keys(words, work)):
             if count < len(rows):
-                row = rows[count]
+                row, mask = rows[count], keys[found, 1]
                 # A word's own key meets only derived ones and the reverse, so they are kept apart.
-                row["key"], row["name"] = keys[found, 0] ^ keys[found, 2], at
-                row["weight"] = mask_weight(words, keys[found, 1])
+                row["key"], row["owner"] = keys[found, 0] ^ keys[found, 2], at
+                row["first"], row["size"] = count_bits((mask & -mask) - 1), count_bits(mask)
             count += 1
     return count
 
 
-def build_word_index(
-    table: NameTable, is_person: NDArray[np.bool_], word_numbers: Ints, work: Workspace
-) -> WordIndex:
-    """Index names. `word_numbers` is equal for the words of `table` that are spelled the same."""
-    summaries = np.zeros(len(table.names), _SUMMARY)
-    size = _list_phrase_keys(table, work, summaries, np.empty(0, _PHRASE_ROW))
-    phrases = np.empty(size, _PHRASE_ROW)
-    _list_phrase_keys(table, work, summaries, phrases)
+def _phrases(table: NameTable, work: Workspace) -> tuple[Records, Records]:
+    signatures, rows = np.zeros(len(table.names), np.int64), np.empty(0, _PHRASE_ROW)
+    count = 6 * len(table.words) + 1
+    while count > len(rows):
+        rows = np.empty(count, _PHRASE_ROW)
+        count = _list_phrase_keys(table, work, signatures, rows)
+    return signatures, rows[:count]
 
-    core = np.flatnonzero(table.words["role"] == CORE)
-    core = core[np.argsort(word_numbers[core], kind="stable")]
-    owners = np.repeat(np.arange(len(table.names)), table.names["size"])[core]
-    postings = np.empty(len(core), _POSTING)
-    postings["name"], postings["weight"] = owners, table.words["weight"][core]
-    postings["signature"] = summaries["signature"][owners]
-    postings["rest"] = summaries["total"][owners] - postings["weight"]
 
-    firsts = np.unique(word_numbers[core], return_index=True)[1]
-    vocabulary = table.words[core[firsts]]
-    near = np.empty(_list_word_keys(vocabulary, work, np.empty(0, _WORD_ROW)), _WORD_ROW)
-    _list_word_keys(vocabulary, work, near)
-    near["signature"] = np.bitwise_or.reduceat(postings["signature"], firsts)[near["word"]]
-    near["rest"] = np.minimum.reduceat(postings["rest"], firsts)[near["word"]]
-    starts = np.append(firsts, len(core)).astype(np.int64)
-    return WordIndex(
+def index_names(table: NameTable, work: Workspace) -> tuple[Records, Records]:
+    """Return the names' signatures, and the rows of their phrases."""
+    signatures, rows = _phrases(table, work)
+    return signatures, rows[rows["size"] > 1]
+
+
+def index_words(table: ListedTable, work: Workspace) -> Arrays:
+    """Make the tables that lead from words. The vocabulary has those spelled the same together."""
+    vocabulary = table.vocabulary
+    core = np.flatnonzero(vocabulary["role"] == CORE)
+    texts, vowelless = vocabulary["text"][core], vocabulary["vowelless"][core]
+    is_first = np.ones(len(core), np.bool_)
+    is_first[1:] = (texts[1:] != texts[:-1]).any(axis=1) | (vowelless[1:] != vowelless[:-1])
+    firsts, standing_for = core[is_first], np.full(len(vocabulary), -1, np.int32)
+    standing_for[core] = firsts[is_first.cumsum() - 1]
+    starts, postings = _postings(table, standing_for)
+
+    words = vocabulary[firsts]
+    near = np.empty(_list_word_keys(words, work, np.empty(0, _WORD_ROW)), _WORD_ROW)
+    _list_word_keys(words, work, near)
+    near["signature"] = np.bitwise_or.reduceat(postings["signature"], starts[firsts])[near["owner"]]
+    words["weight"] = 0  # Any word may be common in the live lists, and then be clipped.
+    alone = np.zeros(len(words), NAME)
+    alone["start"], alone["size"] = np.arange(len(words)), 1
+    arrays: Arrays = {"posting_starts": starts, "postings": postings}
+    phrases = _phrases(NameTable(alone, words), work)[1]
+    for name, rows in (("near_words", near), ("word_phrases", phrases)):
+        rows["owner"] = firsts[rows["owner"]]
+        arrays[name] = sorted_by_key(rows)
+        arrays[f"{name}_starts"] = bucket_starts(arrays[name])
+    return arrays
+
+
+def _postings(table: ListedTable, standing_for: Records) -> tuple[Records, Records]:
+    words = standing_for[table.words].astype(np.int64)
+    owners = np.repeat(np.arange(len(table.names)), table.names["size"])
+    pairs = np.sort((words << 32 | owners)[words >= 0])
+    postings = np.empty(len(pairs), _POSTING)
+    postings["name"] = pairs & 0xFFFFFFFF
+    postings["signature"] = table.names["signature"][postings["name"]]
+    return pairs.searchsorted(np.arange(len(standing_for) + 1) << 32).astype(np.int32), postings
+
+
+@entry
+def _add_up(index: WordIndex) -> None:
+    names, words, _ = index.table
+    for at in range(len(names)):
+        total = 0.0
+        for word in words[names[at]["start"] : names[at]["start"] + names[at]["size"]]:
+            total += index.core_weights[word]
+        index.totals[at] = total
+    for word in range(len(index.weights)):
+        least = np.inf
+        for at in range(index.posting_starts[word], index.posting_starts[word + 1]):
+            index.rests[at] = index.totals[index.postings[at]["name"]] - index.weights[word]
+            least = min(least, index.rests[at])
+        index.least_rests[word] = least
+
+
+def weigh_index(table: ListedTable, arrays: Arrays, weights: Floats) -> WordIndex:
+    """Make the tables ready to search, given the weight of each word of the vocabulary."""
+    keyed = ("near_words", "word_phrases", "phrases")
+    near_words, word_phrases, phrases = (key_table(arrays[k], arrays[f"{k}_starts"]) for k in keyed)
+    starts, postings = arrays["posting_starts"], arrays["postings"]
+    totals, rests, least = (
+        np.empty(len(own), np.float32) for own in (table.names, postings, weights)
+    )
+    core = weights * (table.vocabulary["role"] == CORE)
+    index = WordIndex(
         table,
-        is_person,
-        summaries,
-        vocabulary,
-        key_table(near),
+        near_words,
+        word_phrases,
+        phrases,
         starts,
         postings,
-        key_table(phrases),
+        weights,
+        core,
+        totals,
+        rests,
+        least,
     )
+    _add_up(index)
+    return index

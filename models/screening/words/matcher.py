@@ -1,6 +1,5 @@
 """Match names by their words."""
 
-import threading
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -11,7 +10,7 @@ from ..parsing.layout import LINK, NameTable, Workspace, new_workspace, unpack_l
 from ..parsing.names import Name
 from ..parsing.sounds import cost_table
 from .candidates import Marks, new_marks
-from .index import build_word_index
+from .index import WordIndex
 from .measures import link_pairs
 from .pairing import LINK_KINDS
 from .rarity import lay_out
@@ -36,37 +35,43 @@ class Link(Struct, frozen=True, gc=False):
         return self.kind == "initials" and len(self.query) + len(self.listed) > 2
 
 
-class WordMatcher:
-    """An index of listed names. Threads may share it."""
+def workspace() -> Workspace:
+    """Allocate scratch memory for comparing words."""
+    return new_workspace(_COSTS)
 
-    def __init__(self, names: Sequence[Name], table: NameTable) -> None:
-        numbers: dict[str, int] = {}
-        spelled = [numbers.setdefault(w.text, len(numbers)) for name in names for w in name.words]
-        is_person = np.array([name.is_person for name in names], np.bool_)
-        work = new_workspace(_COSTS)
-        self._index = build_word_index(table, is_person, np.array(spelled, np.int64), work)
-        self._threads = threading.local()
+
+class WordMatcher:
+    """Searches an index of listed names. Threads may share it."""
+
+    def __init__(self, index: WordIndex) -> None:
+        self._index = index
+        self._spare: list[tuple[Workspace, Marks]] = []
 
     def _scratch(self) -> tuple[Workspace, Marks]:
-        if not hasattr(self._threads, "scratch"):
-            self._threads.scratch = new_workspace(_COSTS), new_marks(self._index)
-        return self._threads.scratch
+        """Marks grow with the list, so threads hand them on. Give them back to `_spare`."""
+        try:
+            return self._spare.pop()
+        except IndexError:
+            return workspace(), new_marks(self._index)
 
     def similar(
         self, queries: NameTable, least: float, reach: float
     ) -> list[tuple[int, int, float]]:
         """Return query, listed name and score, for scores from `least`."""
         results, found = np.empty(0, RESULT), 256 + _ROOM_PER_QUERY * len(queries.names)
+        scratch = self._scratch()
         while found >= len(results):
             results = np.empty(found + 1, RESULT)
-            found = search_words(self._index, queries, *self._scratch(), reach, least, results)
+            found = search_words(self._index, queries, *scratch, reach, least, results)
+        self._spare.append(scratch)
         return results[:found].tolist()
 
     def links(self, queries: Sequence[Name], listed: Sequence[int]) -> list[list[Link]]:
         """Say how the words of each query pair up with those of its listed name."""
-        table, (work, _) = lay_out(queries), self._scratch()
+        table, scratch = lay_out(queries), self._scratch()
         links, ends = np.zeros(len(table.words), LINK), np.empty(len(listed), np.int64)
-        link_pairs(table, self._index.table, np.array(listed, np.int64), work, links, ends)
+        link_pairs(table, self._index, np.array(listed, np.int64), scratch[0], links, ends)
+        self._spare.append(scratch)
         bounds: list[int] = [0, *ends.tolist()]
         rows: list[_LinkRow] = list(unpack_links(links[: bounds[-1]].tobytes()))
         return [

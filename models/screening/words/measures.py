@@ -3,6 +3,7 @@
 from ...jit.compiling import entry, inner
 from ..parsing.layout import CORE, NUMERALS, Floats, Ints, NameTable, Records, Workspace
 from ..parsing.weights import WORDS
+from .index import WordIndex
 from .pairing import CLIPPED, INITIALS, JOINED, pair_words, span_mask
 from .spellings import choose_spellings, discounted
 
@@ -53,11 +54,15 @@ def _measure_left(words: Records, side: int, taken: int, family: int, measures: 
 
 
 @inner
-def measure(queries: NameTable, query: int, names: NameTable, name: int, work: Workspace) -> int:
+def measure(queries: NameTable, query: int, index: WordIndex, name: int, work: Workspace) -> int:
     """Fill in `work.measures` for two names, and return the number of links in `work.links`."""
-    asked, listed, measures = queries.names[query], names.names[name], work.measures
+    asked, listed, measures = queries.names[query], index.table.names[name], work.measures
     ours = queries.words[asked["start"] : asked["start"] + asked["size"] * asked["rows"]]
-    theirs = names.words[listed["start"] : listed["start"] + listed["size"]]
+    theirs = work.listed[: listed["size"]]
+    for at in range(len(theirs)):
+        word = index.table.words[listed["start"] + at]
+        theirs[at] = index.table.vocabulary[word]
+        theirs[at]["weight"] = index.weights[word]
     if asked["rows"] > 1:
         choose_spellings(ours, asked["size"], theirs, work)
         ours = work.chosen[: asked["size"]]
@@ -97,12 +102,12 @@ def measure(queries: NameTable, query: int, names: NameTable, name: int, work: W
 
 @entry
 def link_pairs(
-    queries: NameTable, names: NameTable, listed: Ints, work: Workspace, links: Records, ends: Ints
+    queries: NameTable, index: WordIndex, listed: Ints, work: Workspace, links: Records, ends: Ints
 ) -> None:
     """Write the links of each query with its `listed` name, end to end."""
     count = 0
     for query in range(len(listed)):
-        for at in range(measure(queries, query, names, listed[query], work)):
+        for at in range(measure(queries, query, index, listed[query], work)):
             links[count] = work.links[at]
             count += 1
         ends[query] = count

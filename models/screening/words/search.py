@@ -4,7 +4,7 @@ import numpy as np
 
 from ...jit.compiling import entry, inner
 from ...jit.instructions import prefetch
-from ..parsing.layout import Ints, NameTable, Records, Workspace
+from ..parsing.layout import Ints, ListedTable, NameTable, Records, Workspace
 from .candidates import Marks, pick_names
 from .index import WordIndex
 from .measures import AGREED, WEIGHT_LEFT, measure
@@ -14,12 +14,14 @@ RESULT = np.dtype([("query", "<i4"), ("listed", "<i4"), ("score", "<f4")])
 
 
 @inner
-def _prefetch_names(table: NameTable, names: Ints) -> None:
+def _prefetch_names(table: ListedTable, names: Ints) -> None:
     for name in names:
         prefetch(table.names, name)
     for name in names:
+        prefetch(table.words, table.names[name]["start"])
+    for name in names:
         for at in range(table.names[name]["size"]):
-            prefetch(table.words, table.names[name]["start"] + at)
+            prefetch(table.vocabulary, table.words[table.names[name]["start"] + at])
 
 
 @entry
@@ -50,10 +52,10 @@ def search_words(
                 if marks.compared[name] == now:
                     continue
                 marks.compared[name] = now
-                measure(queries, query, index.table, name, work)
+                measure(queries, query, index, name, work)
                 if measures[AGREED] > min(measures[WEIGHT_LEFT], measures[WEIGHT_LEFT + 1]):
                     result = results[min(found, len(results) - 1)]
                     result["query"], result["listed"] = query, name
-                    result["score"] = word_score(measures, index.is_person[name])
+                    result["score"] = word_score(measures, index.table.names[name]["is_person"])
                     found += result["score"] >= least
     return found

@@ -1,19 +1,16 @@
-"""Hash keys that near spellings of a word share, and tables to look them up in."""
+"""Hash keys that near spellings of a word share."""
 
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from ...jit.compiling import inlined, inner
 from ...jit.instructions import prefetch
+from ..parsing.keys import KEY_BITS, KEY_MASK, KeyTable
 from ..parsing.layout import CORE, MOST_INITIALS, MOST_JOINED, Ints, Records, Workspace
 from ..parsing.sounds import FAMILY
 from ..parsing.weights import RARITY
 from .pairing import span_mask
 from .similarity import join_words
 
-KEY_BITS = 31
-_KEY_MASK = (1 << KEY_BITS) - 1
 _BASE, _SPREAD = 131, 0x61C8864680B583EB  # Products wrap round at 64 bits.
 # The kinds of key.
 _SKELETON, _SOUND, _GROUP, _TEXT = 1, 2, 3, 4
@@ -24,23 +21,6 @@ _OPENING = 5
 """Long words that begin with these many consonants alike may end as they please."""
 _SELECTIVE = 4
 """A skeleton of this many consonants still narrows the search with one of them missing."""
-
-
-class KeyTable(NamedTuple):
-    """Records sorted by their `key`; `starts[key >> shift]` is where to begin looking."""
-
-    entries: Records
-    starts: Ints
-    shift: int
-
-
-def key_table(entries: Records) -> KeyTable:
-    """Sort records that have a `key` field into a table."""
-    entries = entries[np.argsort(entries["key"], kind="stable")]
-    bits = max(len(entries) // 2, 1).bit_length()
-    shift = KEY_BITS - bits
-    starts = np.searchsorted(entries["key"], np.arange((1 << bits) + 1) << shift)
-    return KeyTable(entries, starts.astype(np.int64), shift)
 
 
 @inner
@@ -56,7 +36,7 @@ def prefetch_buckets(table: KeyTable, keys: Ints) -> None:
 
 @inlined
 def _key(kind: int, value: int) -> int:
-    return (value * 8 + kind) * _SPREAD >> 64 - KEY_BITS & _KEY_MASK
+    return (value * 8 + kind) * _SPREAD >> 64 - KEY_BITS & KEY_MASK
 
 
 @inlined

@@ -1,12 +1,10 @@
-"""What screening needs of a version's entries besides their names."""
+"""Tell which of a party's alerts are on entries that are one party."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 
 from ...models.corporate.groups import Profile, find_groups
 from ...models.corporate.ownership import entry_name
-from ...schemas.entities import Entity
 from ...schemas.matches import Match
 from ...storage.watchlist import Snapshot
 
@@ -15,20 +13,13 @@ _REMEMBERED = 16_384
 _Key = tuple[str, str]
 
 
-def find_entity(snapshot: Snapshot, list_name: str, entity_id: str) -> Entity | None:
-    """Look an entry up."""
-    entities, wanted = snapshot.entities, (list_name, entity_id)
-    at = bisect_left(entities, wanted, key=lambda entity: (entity.list, entity.id))
-    return next((one for one in entities[at : at + 1] if (one.list, one.id) == wanted), None)
-
-
 class Grouper:
     """Compares only entries that one party alerts on, so a list costs nothing more to load."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         @lru_cache(_REMEMBERED)
         def profile(key: _Key) -> Profile:
-            entity = find_entity(snapshot, *key)
+            entity = snapshot.entities.find(*key)
             assert entity, "matches are with this version's entries"
             return Profile(entity)
 

@@ -1,0 +1,1 @@
+"""The flat arrays of a segment of the lists, which processes share and a change mostly reuses."""
