@@ -1,6 +1,7 @@
 """Lay many folded texts end to end, so that compiled code can walk them."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -35,8 +36,7 @@ def code_points(text: str) -> Ints:
 
 def pack(texts: Sequence[str]) -> Packed:
     """Join texts into one array."""
-    bounds = np.zeros(len(texts) + 1, dtype=np.int32)
-    bounds[1:] = np.fromiter(map(len, texts), np.int32, len(texts)).cumsum()
+    bounds = np.fromiter(accumulate(map(len, texts), initial=0), np.int32, len(texts) + 1)
     return Packed(code_points("".join(texts)), bounds)
 
 
@@ -45,7 +45,7 @@ _ASCII_SIGNIFICANT = np.array([is_significant(chr(code)) for code in range(128)]
 
 def significant(codes: Ints) -> NDArray[np.bool_]:
     """Mark the characters that an acronym could take."""
-    marks = _ASCII_SIGNIFICANT[np.minimum(codes, 127)]
-    beyond = np.flatnonzero(codes > 127)
-    marks[beyond] = [chr(code).isalnum() for code in codes[beyond].tolist()]
+    marks = _ASCII_SIGNIFICANT.take(codes, mode="clip")
+    if len(beyond := (codes > 127).nonzero()[0]):
+        marks[beyond] = [chr(code).isalnum() for code in codes[beyond].tolist()]
     return marks

@@ -52,10 +52,15 @@ def step_score(lattice: Lattice, last: int, position: int) -> float:
 
 def word_numbers(packed: Packed) -> Ints:
     """Number the words; what separates two of them counts with the second."""
-    marks = significant(packed.codes)
-    ends = np.zeros(len(marks), dtype=np.int32)
-    ends[1:] = marks[:-1] & ~marks[1:]
-    return np.cumsum(ends, dtype=np.int32)
+    return _numbered(significant(packed.codes))
+
+
+@compiled
+def _numbered(marks: NDArray[np.bool_]) -> Ints:
+    words = np.zeros(len(marks), dtype=np.int32)
+    for at in range(1, len(marks)):
+        words[at] = words[at - 1] + (marks[at - 1] and not marks[at])
+    return words
 
 
 def sum_lattice(packed: Packed, weights: Floats) -> Lattice:
@@ -67,10 +72,10 @@ def sum_lattice(packed: Packed, weights: Floats) -> Lattice:
 
 def likelihood_lattice(packed: Packed, logits: Floats) -> Lattice:
     """An alignment scores the log-probability of taking its characters and no others."""
-    enter = np.zeros((len(packed.codes), CONTEXTS), dtype=np.float32)
-    finish = np.zeros(len(packed.codes), dtype=np.float32)
-    lattice = Lattice(*packed, word_numbers(packed), enter, np.zeros_like(enter), finish)
-    _fill(lattice, np.ascontiguousarray(logits, dtype=np.float32), significant(packed.codes))
+    marks = significant(packed.codes)
+    enter, leave = np.zeros((2, len(marks), CONTEXTS), dtype=np.float32)
+    lattice = Lattice(*packed, _numbered(marks), enter, leave, np.zeros(len(marks), np.float32))
+    _fill(lattice, np.ascontiguousarray(logits, dtype=np.float32), marks)
     return lattice
 
 
