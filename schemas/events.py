@@ -42,9 +42,13 @@ class DeadLetter(BaseModel):
     truncated: bool = False
 
 
+def _fields_of(model: BaseModel) -> dict[str, Any]:
+    return vars(model) if type(model) is Origin else BaseModel.model_dump(model)
+
+
 def content_hash(*parts: object) -> str:
     """Hash JSON values and schema objects, whatever the order of their keys."""
-    encoded = orjson.dumps(parts, default=BaseModel.model_dump, option=orjson.OPT_SORT_KEYS)
+    encoded = orjson.dumps(parts, default=_fields_of, option=orjson.OPT_SORT_KEYS)
     return hashlib.sha256(encoded).hexdigest()[:32]
 
 

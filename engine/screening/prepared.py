@@ -83,6 +83,7 @@ def _indexed(segment: Segment, clsl: Clsl, weak_aliases: bool, scored: bool) -> 
     return Indexed(entities, segment.cached("names", maker) or build(None))
 
 
+@collector_paused()
 def warm_up(clsl: Clsl) -> None:
     """Load the inner loops and the usual tables now, so that no customer waits for it."""
     clsl.warm_up()

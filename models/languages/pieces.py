@@ -43,13 +43,14 @@ class Run(Struct, frozen=True, gc=False):
 
 
 def runs_of(text: str, tokens: Sequence[Token]) -> Iterator[Run]:
-    """Join tokens that touch, and divide them where the script changes."""
+    """Join tokens that touch, and divide them where the script changes or at an `&`."""
     if text.isascii() and [one.span() for one in _ASCII_RUN.finditer(text)] == [
         token[1:] for token in tokens
     ]:
         yield from [Run(LATIN, text[start:end], range(start, end + 1)) for _, start, end in tokens]
         return
     inside = {at for _, start, end in tokens for at in range(start, end)}
+    ampersands = {start for word, start, _ in tokens if word == "&"}
     marked: list[tuple[str, int, str]] = []
     script = ""
     end = max(inside) + 1
@@ -60,6 +61,7 @@ def runs_of(text: str, tokens: Sequence[Token]) -> Iterator[Run]:
         own = LATIN if character.isdigit() else script_of_letter(character)
         is_mark = script and not own and not character.isascii() and not _ends_word(character)
         script = own or (script if offset in inside or is_mark else "")
+        script = "" if offset in ampersands else script
         marked.append((script, offset, character))
     ends = [offset for _, offset, _ in marked[1:]] + [len(text)]
     for script, group in groupby(zip(marked, ends, strict=True), lambda pair: pair[0][0]):
@@ -77,7 +79,7 @@ def romanised(word: str) -> str:
     """Spell a word letter by letter."""
     if word.isascii() and word.isalnum():
         return word.upper()
-    return "".join([text for text, _, _ in split_words(word)])
+    return "".join([text for text, _, _ in split_words(word) if text != "&"])
 
 
 @lru_cache(maxsize=16_384)

@@ -44,7 +44,7 @@ class Character(NamedTuple):
 @cache
 def characters() -> dict[str, Character]:
     """Return the Han characters in common use."""
-    return {row[0]: Character(*row[1:]) for row in read_rows(LEARNED / "characters.tsv")}
+    return {row[0]: Character._make(row[1:]) for row in read_rows(LEARNED / "characters.tsv")}
 
 
 @cache

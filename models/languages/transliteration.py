@@ -37,7 +37,8 @@ class SpellingModel:
             shares = np.exp(saved["log_shares"].astype(np.float32))
             self._grams = NGrams(np.cumsum(saved["key_steps"]), shares, int(saved["order"]))
             tokens: list[str] = saved["tokens"].tolist()
-        self._latin: list[str] = [token[1:] for token in tokens]
+        # No word may have punctuation, and the Han model writes 々 as a hyphen.
+        self._latin: list[str] = ["".join(filter(str.isalpha, one[1:])) for one in tokens]
         self._tokens: dict[str, tuple[int, int]] = {}
         for letter, group in groupby(range(EDGE + 1, len(tokens)), lambda at: tokens[at][0]):
             numbers = list(group)

@@ -44,8 +44,7 @@ def short_forms(name: Name) -> list[ShortForm]:
         odd = [at for at in core if name.words[at].text not in COMMON_WORDS]
         if len(odd) == 1 and len(text := name.words[odd[0]].text) in _PART_LETTERS:
             forms.append(ShortForm(text, odd, True, bool(name.forms)))
-    # A name rendered from another script or language may keep a symbol, as in R&D.
-    return [form for form in forms if LETTER_BITS.keys() >= set(form.letters)]
+    return forms
 
 
 def pack_short(form: ShortForm, countries: int, clsl: Clsl) -> bytes:
