@@ -25,7 +25,7 @@ _IS_FOREIGN = Memo(lambda word: bool(lexicon().glosses(word)))
 
 
 def _has_foreign_word(tokens: Sequence[Token], legal: Sequence[Token]) -> bool:
-    return any([_IS_FOREIGN[token[0]] for token in tokens if token not in legal])  # noqa: C419
+    return True in [_IS_FOREIGN[token[0]] for token in tokens if token not in legal]
 
 
 def organization_pieces(

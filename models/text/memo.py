@@ -7,7 +7,7 @@ _Value = TypeVar("_Value")
 
 
 class Memo(dict[str, _Value]):
-    """Looks a word up in a third of the time of `lru_cache`, but forgets all when it is full."""
+    """Touches less memory than `lru_cache`, and so is quicker, but forgets all when it is full."""
 
     def __init__(self, function: Callable[[str], _Value], size: int = 131_072) -> None:
         self._function, self._size = function, size

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta, Struct
 from msgspec.json import Decoder
 
+from ...models.text.memo import Memo
 from ...schemas.entities import Entity, trusted_entity
 from .entries import Entry, birth_readings
 from .further_names import is_one_name, is_ordinary
@@ -65,7 +66,8 @@ class PlainEntry(Struct, forbid_unknown_fields=True, gc=False):
             aliases = tuple(sorted({*aliases} - {name}))
         fields = fields.copy()
         fields["id"], fields["name"], fields["aliases"] = self.id, name, aliases
-        fields["birth_dates"] = _birth_dates(given.birth_date)
+        born = given.birth_date
+        fields["birth_dates"] = _BIRTH_DATES[born[0]] if len(born) == 1 else _birth_dates(*born)
         return trusted_entity(fields)
 
 
@@ -99,6 +101,8 @@ def _shared(list_name: str, schema: str, countries: _Texts, topics: _Texts) -> d
     return vars(PlainEntry("-", schema, given).entry().entity(list_name))
 
 
-@lru_cache(maxsize=65_536)
-def _birth_dates(texts: _Texts) -> _Texts:
-    return tuple(sorted({day for text in texts for day in birth_readings(text)}))
+def _birth_dates(*texts: str) -> _Texts:
+    return tuple(sorted({day for text in texts for day in birth_readings(text)})) if texts else ()
+
+
+_BIRTH_DATES = Memo(_birth_dates)
