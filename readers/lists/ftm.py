@@ -44,7 +44,7 @@ class _Thing:
         found: list[str] = []
         for name in names:
             for value in _listed(self.properties[name]) if name in self.properties else ():
-                text = value.get("id") if type(value) is dict and is_ftm(value) else value
+                text = value.get("id") if is_ftm(value) else value
                 if type(text) not in (str, int):
                     raise self._source.error(f"line {self.line}: the property `{name}` is not text")
                 found.append(str(text))
@@ -56,13 +56,13 @@ class _Thing:
     def nested(self) -> Iterator["_Thing"]:
         for values in self.properties.values():
             for value in _listed(values):
-                if type(value) is dict and is_ftm(value):
+                if is_ftm(value):
                     inner = _Thing(self._source, self.line, value)
                     yield from (inner, *inner.nested())
 
 
 def _listed(given: Any) -> list[Any]:
-    return given if given.__class__ is list else [] if given is None else [given]
+    return cast("list[Any]", given) if isinstance(given, list) else [] if given is None else [given]
 
 
 class _File:
@@ -221,8 +221,8 @@ def _party(thing: _Thing) -> Entry:
         for name in thing.texts("caption")
         if name != thing.schema and name not in entry.weak_aliases
     ]
-    for kind in filter(thing.properties.__contains__, words["further"]["identifiers"]):
-        for value in thing.values(kind):
+    for kind in words["further"]["identifiers"]:
+        for value in thing.values(kind) if kind in thing.properties else ():
             entry.add_identifier(value, kind)
     _add_details(entry, thing)
     return entry
