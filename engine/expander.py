@@ -11,9 +11,9 @@ from typing import Any, Self
 
 from ..models.expansion.extractors.aligned.letters import fit
 from ..readers.corpora import Refusal, read_corpus
-from ..schemas.errors import InputError, NoWatchlistError, SettingsError, StoreUnavailableError
+from ..schemas.errors import InputError, SettingsError, StoreUnavailableError
 from ..schemas.events import Origin, content_hash, timestamp
-from ..schemas.expansions import NO_WATCHLIST, Candidate, Expansion, ExpansionEvent, Party
+from ..schemas.expansions import Candidate, Expansion, ExpansionEvent, Party
 from ..schemas.inputs import Document
 from ..schemas.settings.base import CLSL_SETTINGS
 from ..schemas.settings.expansion import ExpansionSettings
@@ -22,8 +22,8 @@ from ..storage.senses import CacheStats
 from ..storage.store import Store, open_store
 from ..storage.store.sqlite import SqliteStore
 from ..storage.watchlist import Snapshot, Watchlist
-from ..storage.watchlist.sealing import CorruptError
 from .expansion.acronyms import Acronym
+from .expansion.following import ListFollower
 from .expansion.listed import Listed
 from .expansion.parties import Named
 from .expansion.pipeline import ExpansionPipeline
@@ -48,15 +48,18 @@ class Expander:
         store: Store,
         snapshot: Snapshot | None = None,
         settings: Settings | None = None,
+        *,
+        kept_up: bool = False,
         **options: Any,
     ) -> None:
-        self._store = store
+        """With `kept_up`, the caller runs `keep_up`, and batches no longer wait for a new list."""
+        self._store, self._kept_up = store, kept_up
         self._pipeline = pipeline = ExpansionPipeline(store, settings or _settings(options))
         self._index = pipeline.index
         self._disambiguator = pipeline.disambiguator()
         self._resolver = pipeline.resolver(self._disambiguator)
         self.model_version = pipeline.version(self._disambiguator)
-        self._take_up(snapshot, 0)
+        self._follower = ListFollower(pipeline, Watchlist(store), snapshot)
         self._lock = threading.Lock()
         self._fetch_models()
 
@@ -65,10 +68,6 @@ class Expander:
         with suppress(StoreUnavailableError):
             if next(self._index.entries(), None):
                 self._disambiguator.fetch_models()
-
-    def _take_up(self, snapshot: Snapshot | None, activation: int) -> None:
-        self._listed, self._activation = Listed(snapshot), activation
-        self._parties = snapshot and self._pipeline.party_finder(snapshot.entities)
 
     @classmethod
     def from_files(
@@ -148,26 +147,27 @@ class Expander:
         if origins is not None and len(origins) != len(parsed):
             raise InputError(f"there are {len(parsed)} documents but {len(origins)} origins")
         with self._lock:
-            list_warnings = self._refresh_watchlist()
-            activation = self._activation
+            lists = self._follower.lists
+            if not (self._kept_up and lists.parties):
+                lists = self._follower.refresh()
             readings = self._pipeline.reader.read(parsed)
             if self._pipeline.settings.learn:
                 self._index.teach(chain(*map(stream_observations, readings)))
-            found = self._resolver.resolve(readings, self._listed)
+            found = self._resolver.resolve(readings, lists.listed)
             named = (
-                self._parties.find(readings) if self._parties else [list[Named]() for _ in readings]
+                lists.parties.find(readings) if lists.parties else [list[Named]() for _ in readings]
             )
             for reading, parties, acronyms in zip(readings, named, found, strict=True):
                 if parties:
                     tie(reading, parties, acronyms)
             expansions = [
-                [self._expansion(acronym, reading) for acronym in acronyms]
+                [self._expansion(acronym, reading, lists.listed) for acronym in acronyms]
                 for reading, acronyms in zip(readings, found, strict=True)
             ]
         latency, now = round(1000 * (time.perf_counter() - started), 3), timestamp()
         return [
             ExpansionEvent(
-                event_id=self._event_id(reading.document, origin, activation, answers),
+                event_id=self._event_id(reading.document, origin, lists.activation, answers),
                 id=reading.document.id,
                 metadata=reading.document.metadata,
                 origin=origin,
@@ -176,30 +176,19 @@ class Expander:
                 latency_ms=latency,
                 expansions=answers,
                 parties=_parties(parties, reading),
-                warnings=[*reading.warnings, *list_warnings],
+                warnings=[*reading.warnings, *lists.warnings],
             )
             for reading, answers, parties, origin in zip(
                 readings, expansions, named, origins or [None] * len(parsed), strict=True
             )
         ]
 
-    def _refresh_watchlist(self) -> list[str]:
-        """Follow the store's live list. A lost or corrupt one leaves the last in use."""
-        watchlist = Watchlist(self._store)
-        try:
-            pointer = watchlist.latest()
-            if pointer.lists and pointer.version == self._listed.version:
-                self._activation = pointer.activation
-            elif pointer.lists:
-                snapshot = watchlist.live()
-                self._take_up(snapshot, snapshot.activation)
-            elif pointer.activation:  # The last list was removed on purpose.
-                self._take_up(None, pointer.activation)
-        except (CorruptError, NoWatchlistError):
-            return ["the stored watchlist cannot be read, so parties and hits may be incomplete"]
-        return [] if self._parties else [NO_WATCHLIST]
+    def keep_up(self) -> None:
+        """Prepare a new version of the lists while batches go on. None is read before the first."""
+        if self._follower.lists.parties:
+            self._follower.refresh(ahead=True)
 
-    def _expansion(self, acronym: Acronym, reading: Reading) -> Expansion:
+    def _expansion(self, acronym: Acronym, reading: Reading, listed: Listed) -> Expansion:
         long, confidence = acronym.options[0] if acronym.options else (None, 0.0)
         confidence, others = round(confidence, 3), acronym.options
         if confidence < self._pipeline.settings.min_confidence:
@@ -215,10 +204,10 @@ class Expander:
             mentions=[source_span(span) for span in acronym.mentions],
             definition=source_span(acronym.definition) if long and acronym.definition else None,
             positions=list(fit(acronym.short, long, reading.language)[1]) if long else None,
-            watchlist_hits=self._listed.hits(long) if long else [],
+            watchlist_hits=listed.hits(long) if long else [],
             candidates=[
                 Candidate(
-                    long=other, confidence=round(chance, 3), watchlist_hits=self._listed.hits(other)
+                    long=other, confidence=round(chance, 3), watchlist_hits=listed.hits(other)
                 )
                 for other, chance in others[:_MAX_CANDIDATES]
             ],

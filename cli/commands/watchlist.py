@@ -202,11 +202,13 @@ def _indexing(watchlist: "Watchlist", settings: "Settings") -> "Prepare":
     """Index a version before it goes live, so that workers need not."""
 
     def prepare(snapshot: "Snapshot") -> None:
+        from ...engine.expansion.prepared import lookup_of
         from ...engine.screening import precompute
         from ...schemas.errors import ModelError
 
         try:
             with busy(f"Indexing {len(snapshot.entities):,} entries"):
+                lookup_of(snapshot)
                 precompute(settings, snapshot)
         except ModelError as error:
             # A list held back is worse than a cache that each worker must fill.

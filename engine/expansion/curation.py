@@ -12,6 +12,7 @@ from ...storage.senses import SenseIndex
 from ...storage.store import Store
 from ...storage.watchlist import Watchlist
 from .listed import Listed
+from .prepared import lookup_of
 
 
 class SenseReport(NamedTuple):
@@ -51,7 +52,7 @@ def remove_sense(store: Store, short: str, long: str) -> int:
     """Remove a sense, taught, listed or shipped, and return the observations erased."""
     index, watchlist = SenseIndex(store), Watchlist(store)
     snapshot = watchlist.live() if watchlist.pointer() else None
-    listed = Listed(snapshot).choices(short_key(short), None)
+    listed = Listed(lookup_of(snapshot)).choices(short_key(short), None)
     longs = [support.long for support in index.entry(short).supports()]
     for choices in filter(None, (listed, starter_choices(short_key(short)))):
         longs += [sense.long for sense in choices.senses]

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
+from cachetools import LRUCache
+
 from ...models.expansion.extractors.aligned.letters import fit
 from ...models.expansion.extractors.aligned.shapes import letter_count
 from ...models.expansion.languages import shipped_languages
@@ -11,64 +13,72 @@ from ...models.expansion.senses import Choices, Example, Sense
 from ...models.expansion.short_forms import looks_like_acronym, short_key, singular
 from ...models.expansion.spellings import same_long
 from ...models.expansion.starter import starter_choices
+from ...models.mentions.lookup import Lookup
 from ...models.mentions.words import abbreviates, is_ordinary, is_place_or_form, legal_places
 from ...models.text.words import join_dotted, split_words
 from ...schemas.entities import Entity
 from ...schemas.expansions import WatchlistHit
 from ...storage.senses import Known
-from ...storage.watchlist import Snapshot
 
 _WITH_ACRONYM = re.compile(r"(.{4,}?) ?\(([^\s()]{2,12})\)")
 _MAX_UNALIGNED_LETTERS = 5
 _MIN_FIT_PER_LETTER = 0.9
+_NAME, _SHORT = "name ", "short "
+_KINDS = frozenset(["watchlist"])
+_REMEMBERED = 1_000
 _UNSAID = frozenset(("THE", "AND", "&"))
 
 
+def listed_keys(entity: Entity) -> Iterator[str]:
+    """Yield the keys by which `Listed` finds an entry."""
+    for form in _names(entity) if entity.type in ("organization", None) else ():
+        yield _NAME + _name_key(form)
+        if _is_short(form):
+            yield _SHORT + short_key(form)
+
+
 class Listed:
-    """The organisations of one version of the watchlist."""
+    """The organisations of one version of the watchlist, each read when it is asked for."""
 
-    def __init__(self, snapshot: Snapshot | None = None) -> None:
-        self.version = snapshot.version if snapshot else None
-        self._hits: dict[str, dict[tuple[str, str], str]] = {}
-        self._senses: dict[str, list[Sense]] = {}
+    def __init__(self, lookup: Lookup) -> None:
+        self._lookup = lookup
+        self._senses = LRUCache[str, list[Sense]](_REMEMBERED)
         self._merged: dict[str, tuple[Known | None, Choices]] = {}
-        for entity in snapshot.entities if snapshot else ():
-            if entity.type in ("organization", None):
-                self._add(entity)
-
-    def _add(self, entity: Entity) -> None:
-        names: dict[str, str] = {}
-        for name in (entity.name, *entity.aliases, *entity.weak_aliases):
-            both = _WITH_ACRONYM.fullmatch(name) if name.endswith(")") else None
-            for form in both.groups() if both and abbreviates(both[2], both[1]) else (name,):
-                names.setdefault(form, name)
-        for form, name in names.items():
-            self._hits.setdefault(_name_key(form), {}).setdefault((entity.list, entity.id), name)
-        for short, long in _acronyms(names):
-            senses = self._senses.setdefault(short_key(short), [])
-            if not any(same_long(long, sense.long) for sense in senses):
-                example = Example("; ".join(names)[:1_000])
-                senses.append(
-                    Sense(
-                        long, 1, (example,), frozenset([singular(short)]), frozenset(["watchlist"])
-                    )
-                )
 
     def hits(self, long: str) -> list[WatchlistHit]:
         """Return the organisations listed under this name, whatever its case or legal form."""
-        found = self._hits.get(_name_key(long) or " ", {}) if self._hits else {}
-        if found and (is_place_or_form(long) or _is_common_noun(long)):
+        key = _name_key(long)
+        if not key or not self._lookup.count(_NAME + key):
             return []
-        return [WatchlistHit(list=at[0], entity_id=at[1], name=name) for at, name in found.items()]
+        if is_place_or_form(long) or _is_common_noun(long):
+            return []
+        return [
+            WatchlistHit(list=entity.list, entity_id=entity.id, name=names[0])
+            for entity in self._lookup.entries(_NAME + key)
+            if (names := [name for form, name in _names(entity).items() if _name_key(form) == key])
+        ]
+
+    def _senses_of(self, key: str) -> list[Sense]:
+        if key not in self._senses:
+            senses: list[Sense] = []
+            for names in map(_names, self._lookup.entries(_SHORT + key)):
+                for short, long in _acronyms(names, key):
+                    if not any(same_long(long, sense.long) for sense in senses):
+                        examples = (Example("; ".join(names)[:1_000]),)
+                        senses.append(
+                            Sense(long, 1, examples, frozenset([singular(short)]), _KINDS)
+                        )
+            self._senses[key] = senses
+        return self._senses[key]
 
     def choices(self, key: str, known: Known | None) -> Choices | None:
         """Add the list's senses of a short form to the index's."""
-        if not self._senses.get(key):
+        if not (self._lookup.count(_SHORT + key) and (senses := self._senses_of(key))):
             return known.choices if known and known.choices.senses else None
         if key not in self._merged or self._merged[key][0] is not known:
-            if len(self._merged) > 1_000:
+            if len(self._merged) > _REMEMBERED:
                 self._merged.clear()
-            self._merged[key] = known, _merge(self._senses[key], known)
+            self._merged[key] = known, _merge(senses, known)
         return self._merged[key][1] if self._merged[key][1].senses else None
 
 
@@ -88,10 +98,20 @@ def _merge(listed: Iterable[Sense], known: Known | None) -> Choices:
     return Choices(tuple(senses))
 
 
-def _acronyms(names: Collection[str]) -> Iterator[tuple[str, str]]:
-    """Pair each acronym among an organisation's names with its long name."""
+def _names(entity: Entity) -> dict[str, str]:
+    """Return the listed name for each form. `Norvale River Bank (NRB)` gives two."""
+    names: dict[str, str] = {}
+    for name in (entity.name, *entity.aliases, *entity.weak_aliases):
+        both = _WITH_ACRONYM.fullmatch(name) if name.endswith(")") else None
+        for form in both.groups() if both and abbreviates(both[2], both[1]) else (name,):
+            names.setdefault(form, name)
+    return names
+
+
+def _acronyms(names: Collection[str], key: str) -> Iterator[tuple[str, str]]:
+    """Pair each acronym with this key among an organisation's names with its long name."""
     for short in names:
-        if len(short) <= 12 and " " not in short and _may_name(short):
+        if _is_short(short) and short_key(short) == key and not is_place_or_form(short):
             long = long_name(short, names)
             if long and not _has_other_meaning(short, names):
                 yield short, long
@@ -111,8 +131,8 @@ def long_name(short: str, names: Iterable[str]) -> str | None:
     return others[0] if letter_count(short) <= _MAX_UNALIGNED_LETTERS else None
 
 
-def _may_name(short: str) -> bool:
-    return looks_like_acronym(short) and not is_place_or_form(short)
+def _is_short(name: str) -> bool:
+    return len(name) <= 12 and " " not in name and looks_like_acronym(name)
 
 
 def _has_other_meaning(short: str, names: Iterable[str]) -> bool:

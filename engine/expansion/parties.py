@@ -12,6 +12,8 @@ from msgspec.structs import replace
 
 from ...models.alignment.clsl import Clsl
 from ...models.expansion.passage import Span
+from ...models.mentions.listed_words import BRACKETED, joined, with_acronyms
+from ...models.mentions.lookup import Lookup
 from ...models.mentions.spans import NameSpan, SpanFinder
 from ...models.mentions.support import (
     Standing,
@@ -21,17 +23,20 @@ from ...models.mentions.support import (
     standing,
 )
 from ...models.mentions.weights import WEIGHTS
-from ...models.mentions.words import bracketed
 from ...models.screening.matcher import Matcher, Policy
 from ...models.screening.parsing.customers import Customer, read_customer
 from ...schemas.entities import Entity
 from ...schemas.inputs import CustomerRecord
 from ...schemas.limits import MAX_NAME_CHARS
 from ...schemas.matches import Match
+from ...storage.watchlist import Snapshot
+from ..screening.prepared import matcher_of
 from .reading import Reading
 
 _NAMES_AT_ONCE = 256
-_CACHED_NAMES = 20_000
+_CACHED_MATCHES = 20_000
+
+_Entry = tuple[str, str]
 
 
 @dataclass
@@ -49,29 +54,28 @@ class _Hit(NamedTuple):
     standing: Standing
 
     @property
-    def entry(self) -> tuple[str, str]:
+    def entry(self) -> _Entry:
         return self.match.list, self.match.entity_id
 
 
 class PartyFinder:
-    """The entries of one version of the watchlist. Each index is built at first need."""
+    """The entries of one version of the watchlist."""
 
-    def __init__(self, entities: Sequence[Entity], clsl: Clsl, policy: Policy) -> None:
-        self._clsl, self._policy = clsl, policy
-        self._by_id = {(entity.list, entity.id): entity for entity in entities}
-        self._screened = LRUCache[str, list[Match]](_CACHED_NAMES)
-
-    @cached_property
-    def _entities(self) -> list[Entity]:
-        return list(map(_with_acronyms, self._by_id.values()))
+    def __init__(self, snapshot: Snapshot, lookup: Lookup, clsl: Clsl, policy: Policy) -> None:
+        self._snapshot, self._lookup, self._clsl, self._policy = snapshot, lookup, clsl, policy
+        self._spans = SpanFinder(lookup)
+        self._screened = LRUCache[str, list[Match]](_CACHED_MATCHES, _cache_size)
 
     @cached_property
-    def _spans(self) -> SpanFinder:
-        return SpanFinder(self._entities)
+    def matcher(self) -> Matcher:
+        """Screening's own index, opened at first need."""
+        is_kept = self._snapshot.store is not None
+        return matcher_of(self._snapshot, self._clsl, self._policy, scored=is_kept)
 
-    @cached_property
-    def _matcher(self) -> Matcher:
-        return Matcher.of(self._entities, self._clsl, self._policy)
+    def _entity(self, entry: _Entry) -> Entity:
+        entity = self._snapshot.entities.find(*entry)
+        assert entity, "matches and spans come from this version"
+        return entity
 
     def find(self, readings: Sequence[Reading]) -> list[list[Named]]:
         """Return the entries that each document names."""
@@ -92,27 +96,35 @@ class PartyFinder:
 
     def _screen(self, names: Mapping[str, NameSpan]) -> dict[str, list[Match]]:
         found = {name: self._screened[name] for name in names if name in self._screened}
-        for batch in chunked(names.keys() - found.keys(), _NAMES_AT_ONCE):
+        for batch in chunked(sorted(names.keys() - found.keys()), _NAMES_AT_ONCE):
             customers = list(map(_as_customer, batch))
-            results = self._matcher.match(customers, WEIGHTS.least_covered_score)
+            results = self.matcher.match(customers, WEIGHTS.least_covered_score)
             for name, customer, matches in zip(batch, customers, results, strict=True):
-                matches += self._begun(names[name], customer, matches)
-                found[name] = self._screened[name] = matches
+                found[name] = self._screened[name] = self._completed(names[name], customer, matches)
         return found
 
-    def _begun(self, span: NameSpan, customer: Customer, matches: Sequence[Match]) -> list[Match]:
-        """Score the persons whose names only begin so, which a search of all would pass over."""
-        seen = {(match.list, match.entity_id) for match in matches}
-        missed = [self._by_id[entry] for entry in span.opens if entry not in seen]
-        if not missed:
-            return []
-        return self._matcher.restricted_to(missed).match([customer], WEIGHTS.least_opening_score)[0]
+    def _completed(self, span: NameSpan, customer: Customer, matches: list[Match]) -> list[Match]:
+        """Score what a search passes over: acronyms in brackets, and names that only begin so."""
+        own = {(match.list, match.entity_id): match for match in matches}
+        holders = self._lookup.entries(BRACKETED + joined(word.key for word in span.core))
+        holders = list(map(with_acronyms, holders))
+        for match in self._matches_among(holders, customer, WEIGHTS.least_covered_score):
+            own[match.list, match.entity_id] = match
+        begun = [self._entity(entry) for entry in span.opens if entry not in own]
+        return [*own.values(), *self._matches_among(begun, customer, WEIGHTS.least_opening_score)]
+
+    def _matches_among(self, some: list[Entity], customer: Customer, least: float) -> list[Match]:
+        return self.matcher.restricted_to(some).match([customer], least)[0] if some else []
 
     def _named(
         self, text: str, spans: Mapping[NameSpan, str], matches: Mapping[str, Sequence[Match]]
     ) -> list[Named]:
         hits = (
-            _Hit(span, match, standing(text, span, match, self._by_id[match.list, match.entity_id]))
+            _Hit(
+                span,
+                match,
+                standing(text, span, match, self._entity((match.list, match.entity_id))),
+            )
             for span, name in spans.items()
             for match in matches[name]
         )
@@ -122,19 +134,16 @@ class PartyFinder:
         if entries:
             entries |= {hit.entry for hit in possible if hit.standing is Standing.NEEDS_COMPANY}
         kept = _without_overlaps([hit for hit in possible if hit.entry in entries])
-        named: dict[tuple[str, str], Named] = {}
+        named: dict[_Entry, Named] = {}
         for hit in sorted(kept, key=lambda hit: -hit.match.score):
-            party = named.setdefault(hit.entry, Named(self._by_id[hit.entry], hit.match))
+            party = named.setdefault(hit.entry, Named(self._entity(hit.entry), hit.match))
             party.mentions.append(hit.span.shown(text))
         return list(named.values())
 
 
-def _with_acronyms(entity: Entity) -> Entity:
-    """`Norvale River Bank (NRB)` has two names."""
-    names = (entity.name, *entity.aliases)
-    known = (*names, *entity.weak_aliases)
-    shorts = sorted({short for name in names for short in bracketed(name)}.difference(known))
-    return entity.model_copy(update={"aliases": (*entity.aliases, *shorts)}) if shorts else entity
+def _cache_size(matches: list[Match]) -> int:
+    """A common name has hundreds of matches on a list of a million."""
+    return min(1 + len(matches), _CACHED_MATCHES)
 
 
 def _as_customer(name: str) -> Customer:

@@ -1,6 +1,6 @@
 """Turn settings into the parts that expansion uses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,13 +11,14 @@ from ...models.expansion.languages import Languages, shipped_languages
 from ...models.expansion.starter import starter_version
 from ...models.expansion.technique import Options
 from ...models.mentions.context import mention_values
+from ...models.mentions.lookup import Lookup
 from ...models.screening.version import matching_version
-from ...schemas.entities import Entity
 from ...schemas.events import content_hash
 from ...schemas.settings.expansion import Profile, default_models_folder
 from ...schemas.settings.groups import Settings
 from ...storage.senses import SenseIndex
 from ...storage.store import Store
+from ...storage.watchlist import Snapshot
 from ..screening.prepared import policy_of
 from .links import LinkFollower
 from .parties import PartyFinder
@@ -29,7 +30,7 @@ PROFILES: Mapping[Profile, str] = {
     "fast": "ridge:tfidf",
 }
 
-_RULES_VERSION = 2
+_RULES_VERSION = 3
 """Raise it when a change to mentions, links, parties or confidence may change a result."""
 
 
@@ -73,9 +74,9 @@ class ExpansionPipeline:
     def _clsl(self) -> Clsl:
         return Clsl(self._given.common.model, "cpu")
 
-    def party_finder(self, entities: Sequence[Entity]) -> PartyFinder:
-        """Build the step that finds these entries in documents."""
-        return PartyFinder(entities, self._clsl, policy_of(self._given.screening))
+    def party_finder(self, snapshot: Snapshot, lookup: Lookup) -> PartyFinder:
+        """Build the step that finds a version's entries in documents."""
+        return PartyFinder(snapshot, lookup, self._clsl, policy_of(self._given.screening))
 
     def version(self, disambiguator: Disambiguator) -> str:
         """Hash the weights, word lists and settings that shape a result."""

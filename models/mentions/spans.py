@@ -1,27 +1,16 @@
 """Pick the stretches of a text that are worth screening: those with the words of one entry."""
 
 import re
-from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
-from functools import cache
 from itertools import dropwhile
 from typing import NamedTuple
 
-from ...schemas.entities import Entity
 from ..expansion.short_forms import looks_like_acronym
 from ..screening.parsing.vocabulary import PARTICLES, TITLES
-from ..text.words import join_dotted, split_words
+from .listed_words import BRAND, OPENING, PERSONAL, SOUND, SPELLING, WHOLE, joined
+from .lookup import Lookup, in_both
 from .weights import WEIGHTS
-from .words import (
-    TOKEN,
-    Word,
-    is_familiar,
-    is_linking,
-    is_place_or_form,
-    key_of,
-    legal_places,
-    word_reader,
-)
+from .words import TOKEN, Word, is_place_or_form, legal_places, word_reader
 
 _GAP = re.compile(r"[ ']{0,3}(?:[-–/] ?)?\n? {0,12}'?")
 _PAUSE = re.compile(r"[ \n]?[.,()\t\"“”«»]{1,3}[ \n]{0,2}[(\"“«]?")
@@ -31,7 +20,6 @@ _MOST_LINKS = 3
 _NEIGHBOURS = 5
 _ABBREVIATED = 4
 _SHORT_KEY = 3
-_NOBODY = frozenset[int]()
 _OPEN_BRACKET = re.compile(r"\s?\([\"“«]?([^()]*)$")
 
 _Entry = tuple[str, str]
@@ -72,36 +60,10 @@ class _Token(NamedTuple):
 
 
 class SpanFinder:
-    """An index of the words in listed names. It is far cheaper to ask than the matcher."""
+    """Asks only which entries have a word, and reads none but a few namesakes."""
 
-    def __init__(self, entities: Sequence[Entity]) -> None:
-        self._entries = defaultdict[str, set[int]](set)
-        self._spellings: set[str] = set()
-        self._whole_names: set[str] = set()
-        self._openings = defaultdict[tuple[str, ...], dict[_Entry, None]](dict)
-        self._brands: set[str] = set()
-        """Words that are a name's only unfamiliar one: the NORVALE of Norvale Oil Europe."""
-        self._persons = defaultdict[str, dict[_Entry, None]](dict)
-        key, familiar = cache(key_of), cache(is_familiar)
-        for number, entity in enumerate(entities):
-            for name in (entity.name, *entity.aliases, *entity.weak_aliases):
-                words = [word for word, _, _ in join_dotted(name, split_words(name))]
-                self._spellings.update(words)
-                legal = legal_places(words)
-                core = [w for at, w in enumerate(words) if not (at in legal or is_linking(w))]
-                keys = list(map(key, core))
-                if entity.type == "person":
-                    for word in core:
-                        self._persons[word][entity.list, entity.id] = None
-                    if len(core) > 2 and "," not in name:
-                        self._openings[core[0], core[1]][entity.list, entity.id] = None
-                elif len(own := [word for word in core if not familiar(word)]) == 1:
-                    self._brands.update(own)
-                self._whole_names.add(_joined(keys))
-                if len(keys) < len(words) <= 3:  # ALQAIDA for AL QAIDA
-                    self._whole_names.add(_joined([key("".join(words))]))
-                for one in keys:
-                    self._entries[one].add(number)
+    def __init__(self, lookup: Lookup) -> None:
+        self._lookup, self._count = lookup, lookup.count
 
     def find(self, text: str, language: str) -> list[NameSpan]:
         """Return spans in order of their start. They may overlap."""
@@ -131,21 +93,20 @@ class SpanFinder:
 
     def _name_like(self, words: Sequence[Word]) -> set[int]:
         """Capitalised words and their numbers; and in any case, a listed name's rare words."""
-        listed = self._spellings
         found = {at for at, word in enumerate(words) if word.capital}
         found |= {at + 1 for at in found if at + 1 < len(words) and words[at + 1].text.isdigit()}
         for at, word in enumerate(words):
-            if not word.ordinary and word.text in listed and _is_long(word):
+            if self._is_rare(word):
                 found.add(at)
                 for side in (range(at - 1, -1, -1), range(at + 1, len(words))):
                     for near in side[:_NEIGHBOURS]:
-                        if words[near].text not in listed:
+                        if not self._is_listed(words[near]):
                             break
                         found.add(near)
         return found
 
     def _spans(self, text: str, run: Sequence[_Token]) -> Iterator[NameSpan]:
-        legal = legal_places([token.word.text for token in run]) if len(run) > 1 else _NOBODY
+        legal = legal_places([token.word.text for token in run]) if len(run) > 1 else set[int]()
         core = [at for at, token in enumerate(run) if not (token.word.linking or at in legal)]
         for first in range(len(core)):
             places = core[first : first + WEIGHTS.most_words]
@@ -158,15 +119,23 @@ class SpanFinder:
                 )
             if (at := places[0]) and self._is_initialled(text, run[at - 1], run[at]):
                 span = _span(text, run, range(at - 1, at + 1), (run[at].word,), legal)
-                yield span._replace(initialled=True, opens=tuple(self._persons[run[at].word.text]))
+                opens = self._namesakes(PERSONAL + run[at].word.text)
+                yield span._replace(initialled=True, opens=opens)
+
+    def _is_listed(self, word: Word) -> bool:
+        return bool(self._count(PERSONAL + word.text) or self._count(SPELLING + word.text))
 
     def _bearers(self, word: Word) -> int:
-        return len(self._persons.get(word.text, ()))
+        return self._count(PERSONAL + word.text)
 
     def _opened_by(self, words: Sequence[Word]) -> tuple[_Entry, ...]:
-        untitled = dropwhile(TITLES.__contains__, (word.text for word in words))
-        entries = self._openings.get(tuple(untitled), ())
-        return tuple(entries) if len(entries) <= WEIGHTS.most_namesakes else ()
+        untitled = [*dropwhile(TITLES.__contains__, (word.text for word in words))]
+        return self._namesakes(OPENING + " ".join(untitled)) if len(untitled) == 2 else ()
+
+    def _namesakes(self, key: str) -> tuple[_Entry, ...]:
+        if not 0 < self._count(key) <= WEIGHTS.most_namesakes:
+            return ()
+        return tuple((entity.list, entity.id) for entity in self._lookup.entries(key))
 
     def _is_initialled(self, text: str, before: _Token, token: _Token) -> bool:
         word = token.word
@@ -176,11 +145,11 @@ class SpanFinder:
 
     def _sizes(self, run: Sequence[_Token], places: Sequence[int]) -> Iterator[int]:
         """Say how many of these words may be a name. One of them may be misspelt, or extra."""
-        shared, known, rare, strays, joined = None, 0, False, 0, ""
+        shared, known, rare, strays, whole = None, 0, False, 0, ""
         for size, at in enumerate(places, 1):
             word = run[at].word
-            entries = self._entries.get(word.key, _NOBODY)
-            if both := entries if shared is None else shared & entries:
+            entries = self._lookup.owners(SOUND + word.key)
+            if len(both := entries if shared is None else in_both(shared, entries)):
                 shared, known, rare = both, known + 1, rare or self._is_rare(word)
             else:
                 beside = places[size - 2 : size] if size > 1 else places[:2]
@@ -188,33 +157,29 @@ class SpanFinder:
                 strays += 1 if (touches or known > 1) and word.text.isalpha() else 2
             if strays > 1 and size > _MOST_LINKS:
                 return
-            joined += _joined([word.key])
+            whole += joined([word.key])
+            is_whole = self._count(WHOLE + whole) > 0
             if size == 1:
-                is_brand = word.text in self._brands and not word.familiar
-                fits = is_brand or (joined in self._whole_names and self._may_stand_alone(word))
+                is_brand = not word.familiar and self._count(BRAND + word.text)
+                fits = is_brand or (is_whole and self._may_stand_alone(word))
             else:
-                respaced = len(joined) > _SHORT_KEY and joined in self._whole_names
-                ends_well = both or not word.ordinary
+                respaced = len(whole) > _SHORT_KEY and is_whole
+                ends_well = len(both) or not word.ordinary
                 fits = respaced or (strays <= 1 and ends_well and (known > 1 or rare))
             if fits:
                 yield size
 
     def _is_rare(self, word: Word) -> bool:
-        return not word.ordinary and word.text in self._spellings and _is_long(word)
+        return not word.ordinary and _is_long(word) and self._is_listed(word)
 
     def _may_stand_alone(self, word: Word) -> bool:
         respellable = not word.ordinary and len(word.text) >= WEIGHTS.distinctive_letters
-        return respellable or word.text in self._spellings
+        return respellable or self._is_listed(word)
 
 
 def _is_long(word: Word) -> bool:
     """Shorter ones that no dictionary has are mostly symbols."""
     return len(word.text) > _SHORT_KEY
-
-
-def _joined(keys: Sequence[str]) -> str:
-    """A key that spacing does not change."""
-    return "".join(keys).replace("A", "").replace("S", "").replace("H", "")
 
 
 def _goes_on(before: Word, gap: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ...engine import Expander
+from ...engine.runtime.scheduler import PeriodicTask
 from ...schemas.events import Origin
 from ...schemas.expansions import ExpansionEvent
 from ...schemas.inputs import Document
@@ -11,7 +12,7 @@ from ...storage.store import Store
 from ...telemetry import metrics
 from ...telemetry.devices import report_model
 from ...telemetry.reporting import count_expansions
-from ..delivery.role import Role
+from ..delivery.role import Publish, Role
 from ..kafka import Topics
 
 
@@ -29,12 +30,16 @@ class ExpansionRole(Role[Document, ExpansionEvent]):
         self._lookups_counted = {"hit": 0, "miss": 0}
 
     def open(self) -> None:
-        self._expander = Expander(self._store, settings=self._settings)
+        self._expander = Expander(self._store, settings=self._settings, kept_up=True)
         report_model(self.name, self._expander.model_version)
         self.count([])
 
     def events(self, inputs: Sequence[Document], origins: Sequence[Origin]) -> list[ExpansionEvent]:
         return self._expander.expand(inputs, origins=origins)
+
+    def periodic_tasks(self, publish: Publish) -> list[PeriodicTask]:
+        seconds = self._settings.screening.list_refresh_seconds
+        return [PeriodicTask("refresh-list-for-documents", seconds, self._expander.keep_up)]
 
     def count(self, delivered: Sequence[tuple[Document, ExpansionEvent]]) -> None:
         count_expansions(delivered)

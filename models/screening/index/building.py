@@ -37,7 +37,7 @@ def build_index(
     """Return the same arrays with or without `earlier`. Entries with one hash are the same."""
     unread, parts = np.arange(len(entities)), list[Part]()
     if earlier and hashes is not None:
-        parts.append(Part(earlier, _positions(earlier["hashes"], hashes)))
+        parts.append(Part(earlier, positions(earlier["hashes"], hashes)))
         unread = np.setdiff1d(unread, parts[0].entries, assume_unique=True)
     for start in range(0, len(unread) or 1, _READ_AT_ONCE):
         some = unread[start : start + _READ_AT_ONCE]
@@ -53,7 +53,7 @@ def build_index(
     return arrays if hashes is None else arrays | {"hashes": hashes}
 
 
-def _positions(wanted: Records, hashes: Records) -> Ints:
+def positions(wanted: Records, hashes: Records) -> Ints:
     """Return where each wanted hash stands among the others, or -1."""
     _, theirs, ours = np.intersect1d(wanted, hashes, assume_unique=True, return_indices=True)
     positions = np.full(len(wanted), -1)

@@ -41,8 +41,8 @@ def merge(parts: Sequence[Part]) -> Arrays:
     merged["names"]["start"] = merged["words_bounds"][:-1]
     merged["vocabulary"], merged["words"] = _distinct(_joined(parts, "vocabulary"), merged["words"])
     for tables, new in ((KEYED_BY_NAME, names), (KEYED_BY_ENTRY, entries)):
-        merged |= {table: sorted_by_key(_renumbered(parts, table, new)) for table in tables}
-    shorts = _renumbered(parts, "shorts", names)
+        merged |= {table: sorted_by_key(renumbered(parts, table, new)) for table in tables}
+    shorts = renumbered(parts, "shorts", names)
     return merged | {"shorts": shorts.take(np.lexsort((shorts["owner"], shorts["text"][:, 0])))}
 
 
@@ -87,7 +87,8 @@ def _distinct(vocabulary: Records, words: Records) -> tuple[Records, Records]:
     return vocabulary.take(used[firsts]), numbers[words]
 
 
-def _renumbered(parts: Sequence[Part], table: str, numbers: Sequence[Ints]) -> Records:
+def renumbered(parts: Sequence[Part], table: str, numbers: Sequence[Ints]) -> Records:
+    """Join a table's rows, with their owners' new numbers. Those that have none are left out."""
     rows = _joined(parts, table)
     owners = (new[part.rows[table]["owner"]] for part, new in zip(parts, numbers, strict=True))
     rows["owner"] = np.concatenate(list(owners))
