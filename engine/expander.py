@@ -49,11 +49,10 @@ class Expander:
         snapshot: Snapshot | None = None,
         settings: Settings | None = None,
         *,
-        kept_up: bool = False,
+        auto_refresh: bool = True,
         **options: Any,
     ) -> None:
-        """With `kept_up`, the caller runs `keep_up`, and batches no longer wait for a new list."""
-        self._store, self._kept_up = store, kept_up
+        self._store, self._auto_refresh = store, auto_refresh
         self._pipeline = pipeline = ExpansionPipeline(store, settings or _settings(options))
         self._index = pipeline.index
         self._disambiguator = pipeline.disambiguator()
@@ -103,13 +102,19 @@ class Expander:
         return expander
 
     @classmethod
-    def from_store(cls, url: str | Path | None = None, **options: Any) -> Self:
-        """Use the expansion index and watchlist of a store; by default ACROSTREAM_STORE."""
+    def from_store(
+        cls, url: str | Path | None = None, *, auto_refresh: bool = True, **options: Any
+    ) -> Self:
+        """Use the expansion index and watchlist of a store; by default ACROSTREAM_STORE.
+
+        With `auto_refresh`, each batch first takes up a new version of the lists. Without it, one
+        that is in use stays until `refresh`.
+        """
         namespace = options.pop("namespace", None)
         settings = _settings(options, store=url and str(url), namespace=namespace)
         store = open_store(settings)
         try:
-            return cls(store, None, settings)
+            return cls(store, None, settings, auto_refresh=auto_refresh)
         except BaseException:
             store.close()
             raise
@@ -148,7 +153,7 @@ class Expander:
             raise InputError(f"there are {len(parsed)} documents but {len(origins)} origins")
         with self._lock:
             lists = self._follower.lists
-            if not (self._kept_up and lists.parties):
+            if self._auto_refresh or not lists.parties:
                 lists = self._follower.refresh()
             readings = self._pipeline.reader.read(parsed)
             if self._pipeline.settings.learn:
@@ -183,10 +188,10 @@ class Expander:
             )
         ]
 
-    def keep_up(self) -> None:
-        """Prepare a new version of the lists while batches go on. None is read before the first."""
-        if self._follower.lists.parties:
-            self._follower.refresh(ahead=True)
+    def refresh(self) -> bool:
+        """Take up the live lists, and say whether they are new. Batches go on meanwhile."""
+        before = self._follower.lists.activation
+        return self._follower.refresh(ahead=True).activation != before
 
     def _expansion(self, acronym: Acronym, reading: Reading, listed: Listed) -> Expansion:
         long, confidence = acronym.options[0] if acronym.options else (None, 0.0)

@@ -9,7 +9,7 @@ from cachetools import LRUCache
 from ...models.expansion.extractors.aligned.letters import fit
 from ...models.expansion.extractors.aligned.shapes import letter_count
 from ...models.expansion.languages import shipped_languages
-from ...models.expansion.senses import Choices, Example, Sense
+from ...models.expansion.senses import Choices, Example, Sense, SenseKind
 from ...models.expansion.short_forms import looks_like_acronym, short_key, singular
 from ...models.expansion.spellings import same_long
 from ...models.expansion.starter import starter_choices
@@ -24,7 +24,7 @@ _WITH_ACRONYM = re.compile(r"(.{4,}?) ?\(([^\s()]{2,12})\)")
 _MAX_UNALIGNED_LETTERS = 5
 _MIN_FIT_PER_LETTER = 0.9
 _NAME, _SHORT = "name ", "short "
-_KINDS = frozenset(["watchlist"])
+_KINDS = frozenset[SenseKind](["watchlist"])
 _REMEMBERED = 1_000
 _UNSAID = frozenset(("THE", "AND", "&"))
 

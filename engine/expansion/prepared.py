@@ -36,9 +36,10 @@ def lookup_of(snapshot: Snapshot | None) -> Lookup:
 def _build(entities: Entries, earlier: Arrays | None) -> Arrays:
     """Read only the entries that the earlier arrays lack."""
     hashes, words = entities.hashes(), WordKeys()
-    parts = [Part(earlier, positions(earlier["hashes"], hashes))] if earlier else []
-    kept = parts[0].entries if parts else []
-    unread = np.flatnonzero(np.isin(np.arange(len(entities)), kept, invert=True))
+    unread, parts = np.arange(len(entities)), list[Part]()
+    if earlier:
+        parts.append(Part(earlier, positions(earlier["hashes"], hashes)))
+        unread = unread[np.isin(unread, parts[0].entries, invert=True)]
     for start in range(0, len(unread), _READ_AT_ONCE):
         some = unread[start : start + _READ_AT_ONCE]
         read = map(entities.__getitem__, some.tolist())

@@ -55,7 +55,7 @@ class Lookup:
     def entries(self, key: str) -> list[Entity]:
         """Read the entries that have a key, in order of list and id."""
         found: list[Entity] = []
-        for owner in self.owners(key).tolist():
+        for owner in self.owners(key).data:
             segment = bisect_right(self._firsts, owner) - 1
             found.append(self._entities[segment][owner - self._firsts[segment]])
         return sorted(found, key=lambda entity: (entity.list, entity.id))

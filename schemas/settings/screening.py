@@ -39,7 +39,9 @@ class ScreeningSettings(EnvSettings):
         default="warn", description="With a stale list: `warn` in each event, or `stop` screening."
     )
     list_refresh_seconds: float = Field(
-        default=2, gt=0, description="How often a screener looks for a new list in the store."
+        default=2,
+        gt=0,
+        description="How often a screener or a worker looks for a new list in the store.",
     )
 
     @cached_property

@@ -28,18 +28,25 @@ class ExpansionRole(Role[Document, ExpansionEvent]):
         self.batch_size = settings.worker.document_batch_size
         self._store, self._settings = store, settings
         self._lookups_counted = {"hit": 0, "miss": 0}
+        self._has_had_documents = False
 
     def open(self) -> None:
-        self._expander = Expander(self._store, settings=self._settings, kept_up=True)
+        self._expander = Expander(self._store, settings=self._settings, auto_refresh=False)
         report_model(self.name, self._expander.model_version)
         self.count([])
 
     def events(self, inputs: Sequence[Document], origins: Sequence[Origin]) -> list[ExpansionEvent]:
+        self._has_had_documents = True
         return self._expander.expand(inputs, origins=origins)
 
     def periodic_tasks(self, publish: Publish) -> list[PeriodicTask]:
         seconds = self._settings.screening.list_refresh_seconds
-        return [PeriodicTask("refresh-list-for-documents", seconds, self._expander.keep_up)]
+        return [PeriodicTask("refresh-list-for-documents", seconds, self._refresh)]
+
+    def _refresh(self) -> None:
+        # A worker that gets no documents need not hold the lists twice.
+        if self._has_had_documents:
+            self._expander.refresh()
 
     def count(self, delivered: Sequence[tuple[Document, ExpansionEvent]]) -> None:
         count_expansions(delivered)

@@ -114,14 +114,14 @@ def _findings(texts: Sequence[str], language: Language, ranker: Ranker) -> Itera
     """
     explicit = [in_brackets(t, language) + patterns.in_glossary(t, language) for t in texts]
     arrays = split(texts, language)
-    mentions = promising(*arrays).tolist()
+    mentions: list[list[int]] = promising(*arrays).tolist()
     findings = judge(texts, arrays, language, explicit, ranker)
     findings = [
         with_shared_words(text, language, proposals, own) if len(proposals) > 1 else own
         for text, proposals, own in zip(texts, explicit, findings, strict=True)
     ]
     implicit: list[list[Proposal]] = [[] for _ in texts]
-    for number, rows in groupby(mentions, itemgetter(0)):
+    for number, rows in groupby(mentions, lambda row: row[0]):
         implicit[number] = _unbracketed(texts[number], language, findings[number], rows)
     further = judge(texts, arrays, language, implicit, ranker)
     return map(without_rivals, texts, map(add, findings, further))

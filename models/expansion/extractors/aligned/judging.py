@@ -45,11 +45,12 @@ def judge(
         counts = np.array([*map(len, proposals)], dtype=np.int32)
         spans, ranked = rank(*arrays, counts, *as_arrays(flat), language.compounds, RECORD, *ranker)
         rows = np.flatnonzero(spans[:, 0, 0] > 0)
-        numbers = np.arange(len(texts)).repeat(counts)
+        numbers: list[int] = np.arange(len(texts)).repeat(counts)[rows].tolist()
+        likely: list[int] = rows.tolist()
         # One flat list for each proposal: many small ones would keep the garbage collector busy.
-        columns = (rows, numbers[rows], spans.reshape(len(flat), -1)[rows], ranked[rows])
-        for row, number, candidates, learned in zip(*map(np.ndarray.tolist, columns), strict=True):
-            choose = _by_ranker if learned else _by_rules
+        each = spans.reshape(len(flat), -1)[rows].tolist()
+        for row, number, candidates in zip(likely, numbers, each, strict=True):
+            choose = _by_ranker if ranked[row] else _by_rules
             if found := choose(texts[number], language, flat[row], candidates):
                 findings[number].append(found)
     return findings
