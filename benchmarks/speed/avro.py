@@ -14,7 +14,7 @@ from deploy.services.registry import RegistryServer
 
 from ..stack import running_stack
 from .measuring import Figure, Inputs
-from .worker import Encode, drain
+from .traffic import Encode, drain
 
 _Row = dict[str, Any]
 
