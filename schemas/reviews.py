@@ -42,8 +42,10 @@ class Position(BaseModel):
 
     def after(self, earlier: "Iterable[Position | None]") -> "Position":
         """Return it at a time no earlier than theirs, since producers' clocks differ."""
-        at = max((one.at for one in earlier if one), default=self.at)
-        return self if at <= self.at else Position(at=at, origin=self.origin)
+        at = self.at
+        for one in earlier:
+            at = max(at, one.at) if one else at
+        return self if at == self.at else Position(at=at, origin=self.origin)
 
 
 class KeptCustomer(BaseModel):
@@ -151,11 +153,11 @@ class Alert(BaseModel):
     """Without its `metadata`, which is in the event."""
     match: Match | None
     entity: Entity | None
-    warnings: list[str] = Field(default_factory=list[str])
+    warnings: list[str] = Field(default_factory=lambda: [])
     position: Position | None = None
-    grouped: list[GroupedEntry] = Field(default_factory=list[GroupedEntry])
+    grouped: list[GroupedEntry] = Field(default_factory=lambda: [])
     flag: Flag | None = None
-    rests_on: list[Ground] = Field(default_factory=list[Ground])
+    rests_on: list[Ground] = Field(default_factory=lambda: [])
     trigger: Trigger | None = None
     watchlist_version: str | None = None
     list_update: ListUpdate | None = None

@@ -118,7 +118,7 @@ class CaseManager:
                 dismissals, damaged = {}, set[str]()
                 for finding in alerting:
                     finding.event.warnings.append(DISMISSALS_UNREAD)
-            for finding in alerting:
+            for finding in alerting if dismissals or damaged else ():
                 if not damaged.isdisjoint(finding.subjects):
                     finding.event.warnings.append(DECISION_DAMAGED)
                 finding.suppress(dismissals, engine.decide)

@@ -97,22 +97,22 @@ def _file(
     position = given or _position_of_call(finding, [marker, held])
     if marker and _yields(position, marker):
         return False
-    alerts, closed = finding.alerts() if queue else [], set[str]()
+    closed: set[str] = set()
     is_stale = bool(held and _yields(position, held))
     if days:
         _keep_result(transaction, finding, before, position, is_stale)
     if before and held and is_stale:
         _repeat_rows(transaction, event.id)
-        alerts = [] if position.shares_partition(held) else _not_replaced(alerts, finding, before)
+        is_raised = queue and not position.shares_partition(held)
+        alerts = _not_replaced(finding.alerts(position), finding, before) if is_raised else []
     else:
         position = position.after([marker, held])
+        alerts = finding.alerts(position) if queue else []
         if finding.record.monitor:
             due = not _target_for(transaction, finding).is_met_by(event)
             row = kept_row(finding, event.emitted_at, position)
             keep(transaction, row, summary_of(finding), due=due)
             closed = lifted(before, finding) if before else closed
-    for alert in alerts:
-        alert.position = position
     update_queue(transaction, event.id, raised=alerts, closed=closed)
     return not is_stale
 

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from more_itertools import map_reduce
-
 from ...models.corporate.ownership import entry_name, grounds_of, without
 from ...models.screening.parsing.customers import read_customer, read_related
 from ...schemas.entities import Entity
@@ -13,7 +11,7 @@ from ...schemas.events import content_hash
 from ...schemas.flags import Flag
 from ...schemas.inputs import CustomerRecord
 from ...schemas.matches import Decision, Match, MatchEvent
-from ...schemas.reviews import Alert, Ground, GroupedEntry, Setup
+from ...schemas.reviews import Alert, Ground, Position, Setup
 from ...storage.watchlist import Snapshot
 from .identities import alert_id, flag_id, newly_hit, party_identity, record_identity
 
@@ -37,12 +35,14 @@ class Finding:
     event: MatchEvent
     snapshot: Snapshot
     setup: Setup | None = None
-    hits: dict[str, Hit] = field(default_factory=dict[str, Hit])
+    hits: dict[str, Hit] = field(default_factory=lambda: {})
     """By alert id, dismissed or not. A party who has two roles has one."""
-    flags: dict[str, Flag] = field(default_factory=dict[str, Flag])
+    flags: dict[str, Flag] = field(default_factory=lambda: {})
     """By alert id, as they are before any dismissal."""
+    subjects: dict[str, tuple[str, str]] = field(default_factory=lambda: {})
+    """By alert id, a hit's list and entity id, or no list and what a flag is about."""
     sketch: bytes = b""
-    _ids: dict[tuple[str | None, str], str] = field(default_factory=dict[Any, str])
+    _ids: dict[tuple[str | None, str], str] = field(default_factory=lambda: {})
     """Of each alert's party and entry, or party and place."""
 
     @classmethod
@@ -65,17 +65,13 @@ class Finding:
                 key = alert_id(identity, entity, newly_hit(party, entity, match.name))
                 finding._ids[subject_of(match)] = key
                 finding.hits.setdefault(key, Hit(match, entity, level))
+                finding.subjects[key] = _entry(match)
         for flag in event.flags:
             party, _ = subject = subject_of(flag)
             finding._ids[subject] = key = flag_id(parties[party][1], flag, finding._ids)
             finding.flags.setdefault(key, flag)
+            finding.subjects[key] = "", subject[1]
         return finding
-
-    @property
-    def subjects(self) -> dict[str, tuple[str, str]]:
-        """By alert id, a hit's list and entity id, or no list and what a flag is about."""
-        entries = {key: _entry(hit.match) for key, hit in self.hits.items()}
-        return entries | {key: ("", subject_of(flag)[1]) for key, flag in self.flags.items()}
 
     @property
     def result(self) -> str:
@@ -103,22 +99,23 @@ class Finding:
         unread = (one.doubtful for one in (read_customer(self.record), *read_related(self.record)))
         return bool(self.event.matches_left_out) or any(unread)
 
-    def alerts(self) -> list[Alert]:
+    def alerts(self, position: Position | None = None) -> list[Alert]:
         """Return what an analyst has to look at: each flag, and each group of a party's hits."""
-        event = self.event
+        event, record = self.event, self.record
         if event.decision == "clear":
             return []
         shared = {
             "raised_at": event.emitted_at,
             "event_id": event.event_id,
-            "customer": self.record.model_copy(update={"metadata": {}}),
+            "customer": record.model_copy(update={"metadata": {}}) if record.metadata else record,
             "match": None,
             "entity": None,
             "warnings": event.warnings,
+            "position": position,
             "trigger": event.trigger,
             "watchlist_version": event.watchlist_version,
         }
-        own = [*self._flag_alerts(), *self._group_alerts()]
+        own = [*(self._flag_alerts() if event.flags else ()), *self._group_alerts()]
         own = own or [{"alert_id": alert_id(record_identity(self.record), None)}]
         return [Alert.model_validate(shared | fields) for fields in own]
 
@@ -133,19 +130,22 @@ class Finding:
             ]
             yield {"alert_id": key, "flag": flag, "rests_on": grounds}
 
-    def _group_alerts(self) -> Iterator[dict[str, Any]]:
+    def _group_alerts(self) -> Iterable[dict[str, Any]]:
         dismissed = set(map(subject_of, self.event.suppressed))
-        standing = (
-            GroupedEntry(alert_id=key, match=hit.match, entity=for_review(hit.entity))
-            for key, hit in self.hits.items()
-            if subject_of(hit.match) not in dismissed
-        )
-        groups = map_reduce(standing, lambda one: (one.match.party, one.match.group))
-        return ({**vars(first), "grouped": others} for first, *others in groups.values())
+        groups: dict[tuple[str | None, str | None], dict[str, Any]] = {}
+        for key, (match, entity, _) in self.hits.items():
+            if not (dismissed and subject_of(match) in dismissed):
+                entry = {"alert_id": key, "match": match, "entity": for_review(entity)}
+                first = groups.setdefault((match.party, match.group), entry)
+                if first is not entry:
+                    first.setdefault("grouped", []).append(entry)
+        return groups.values()
 
 
 def for_review(entity: Entity) -> Entity:
     """A holding company may have thousands of links, and an alert must fit in one message."""
+    if len(entity.links) <= _MOST_LINKS and entity.first_reading is None:
+        return entity
     return entity.model_copy(update={"links": entity.links[:_MOST_LINKS], "first_reading": None})
 
 

@@ -11,13 +11,15 @@ from ...schemas.flags import Flag
 from ...schemas.inputs import CustomerRecord, Identifier
 
 
-def _values(values: Iterable[str]) -> list[str]:
+def _values(values: Sequence[str]) -> list[str]:
     """Order, repeats, case and spacing identify nobody."""
+    if not values:
+        return []
     return sorted({" ".join(value.casefold().split()) for value in values} - {""})
 
 
 def _numbers(identifiers: Iterable[Identifier | ListedIdentifier]) -> list[str]:
-    return _values(f"{one.value}|{one.country or ''}" for one in identifiers)
+    return _values([f"{one.value}|{one.country or ''}" for one in identifiers])
 
 
 def customer_identity(record: CustomerRecord) -> str:
@@ -85,6 +87,8 @@ def newly_hit(record: CustomerRecord, entity: Entity, listed_name: str) -> list[
 
 
 def _first_reading(entity: Entity) -> dict[str, Any]:
-    earlier = vars(entity.first_reading) if entity.first_reading else {}
     now = {**vars(entity), "names": (entity.name, *entity.aliases)}
+    if entity.first_reading is None:
+        return now
+    earlier = vars(entity.first_reading)
     return now | {key: values for key, values in earlier.items() if values is not None}

@@ -11,7 +11,7 @@ from more_itertools import chunked
 from ...schemas.events import timestamp
 from ...schemas.reviews import KeptCustomer
 from ..records import Journalling, Transaction, transact
-from ..records.forms import read_customer
+from ..records.forms import read_customer, screened_at
 from ..records.rows import DamagedRowError
 from ..records.transaction import CUSTOMERS
 from ..reviews.decisions import forget_name
@@ -23,8 +23,10 @@ RESULT_RANGES = "result-ranges"
 
 
 def _numbers(transaction: Transaction, customer_id: str) -> range:
+    if not (stored := transaction.get(RESULT_RANGES, customer_id)):
+        return range(0)
     try:
-        first, stop = map(int, (transaction.get(RESULT_RANGES, customer_id) or b"0 0").split())
+        first, stop = map(int, stored.split())
     except ValueError:
         # Erasure must find the rows all the same.
         keys = (key.partition(":") for key, _ in transaction.store.items(RESULTS))
@@ -78,8 +80,12 @@ def expire_results(store: Store, days: int) -> Iterator[bool]:
 
     def work(transaction: Transaction, ids: list[str]) -> None:
         transaction.fetch(RESULT_RANGES, ids)
-        transaction.fetch(RESULTS, [f"{_numbers(transaction, key).start}:{key}" for key in ids])
+        oldest = {key: f"{_numbers(transaction, key).start}:{key}" for key in ids}
+        transaction.fetch(RESULTS, oldest.values())
         for key in ids:
+            # Reading a page of rows whole would hold up screening.
+            if screened_at(transaction.get(RESULTS, oldest[key]) or b"") >= before:
+                continue
             numbers = _numbers(transaction, key)
             for number in numbers:
                 if (one := _read(transaction, key, number)) and one.event.emitted_at >= before:

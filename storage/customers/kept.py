@@ -33,7 +33,7 @@ def sound_kept(transaction: Transaction, customer_id: str) -> KeptCustomer | Non
 
 def keep(transaction: Transaction, customer: KeptCustomer, summary: Summary, *, due: bool) -> None:
     """Store a customer, in place of any with its id."""
-    transaction.put(CUSTOMERS, customer.record.id, brief_customer(customer))
+    transaction.put_record(CUSTOMERS, customer.record.id, brief_customer(customer), customer)
     transaction.put(SUMMARIES, customer.record.id, summary.to_bytes())
     mark_due(transaction, customer.record.id, due=due)
 

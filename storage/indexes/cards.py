@@ -61,11 +61,13 @@ class Index(NamedTuple):
     def put(self, transaction: Transaction, key: str, card: Card | None) -> None:
         """Replace a row's card, or delete it with None."""
         held = self.card(transaction, key)
+        if card == held:
+            return
         old, new = _keys(key, held), _keys(key, card)
-        for changed in old ^ new:
-            transaction.put(self.keys, changed, b"" if changed in new else None)
-        if card != held:
-            transaction.put(self.cards, key, card and orjson.dumps(tuple(card)))
+        if old:
+            transaction.put_all(self.keys, old - new, None)
+        transaction.put_all(self.keys, new - old, b"")
+        transaction.put(self.cards, key, card and orjson.dumps(tuple(card)))
 
     def is_whole(self, store: Store) -> bool:
         """Say whether every row is indexed. Those of format 1, or from a backup, may not be."""
@@ -100,4 +102,7 @@ class Index(NamedTuple):
 
 
 def _keys(key: str, card: Card | None) -> set[str]:
-    return {f"{term} {card.rank}{key}" for term in card.terms} if card else set()
+    if card is None:
+        return set()
+    place = f" {card.rank}{key}"
+    return {term + place for term in card.terms}

@@ -23,6 +23,7 @@ _MOST_TYPED = 10
 _LONGEST_WORD = 20
 _SHORTEST_PREFIX = 3
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
+_WORD = re.compile(f"([a-z0-9]{{1,{_LONGEST_WORD}}})[a-z0-9]*")
 
 
 def milliseconds(moment: str) -> int:
@@ -51,8 +52,8 @@ def id_term(customer_id: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    plain = anyascii(_IDEOGRAPH.sub(r" \g<0> ", text)).lower()
-    return list(dict.fromkeys(word[:_LONGEST_WORD] for word in re.findall("[a-z0-9]+", plain)))
+    plain = text if text.isascii() else anyascii(_IDEOGRAPH.sub(r" \g<0> ", text))
+    return list(dict.fromkeys(_WORD.findall(plain.lower())))
 
 
 def _may_go_on(word: str) -> bool:
@@ -64,9 +65,9 @@ def word_terms(names: Iterable[str | None]) -> list[str]:
 
     A word's start has a term too, since too many words may share it to walk them all.
     """
-    words = _words(" ".join(filter(None, names)))[:_MOST_WORDS]
-    starts = dict.fromkeys(f"p:{word[:_SHORTEST_PREFIX]}" for word in filter(_may_go_on, words))
-    return [*(f"w:{word}" for word in words), *starts]
+    words = _words(" ".join(dict.fromkeys(filter(None, names))))[:_MOST_WORDS]
+    starts = ["p:" + word[:_SHORTEST_PREFIX] for word in filter(_may_go_on, words)]
+    return [*["w:" + word for word in words], *dict.fromkeys(starts)]
 
 
 def exactly(term: str) -> Span:

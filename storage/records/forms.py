@@ -4,9 +4,12 @@ The brief form is a JSON array that starts with its format. An object is a whole
 stored them.
 """
 
+import re
+from operator import attrgetter
 from typing import Any
 
 import orjson
+from pydantic import BaseModel
 
 from ...schemas.events import content_hash
 from ...schemas.inputs import CustomerRecord
@@ -25,6 +28,10 @@ _EVENT_FIELDS = (
     "watchlist_version",
     "watchlist_activation",
 )
+_fixed = attrgetter(*_EVENT_FIELDS)
+_NOT_BY_NAME = {*_EVENT_FIELDS, "id", "metadata", "origin"}
+_EMITTED_AT = re.compile(rb'"(\d{4}-[-\d]+T[:.\d]+Z)"(?:,[^,]+){4}\]$')
+_TAIL_BYTES = 128
 _ORIGIN_FIELDS = ("topic", "partition", "offset")
 _DAMAGE = (ValueError, LookupError, TypeError)
 
@@ -59,24 +66,33 @@ def _position_fields(parts: list[Any]) -> dict[str, Any]:
 
 def brief_customer(customer: KeptCustomer) -> bytes:
     """Leave out the names of fields, defaults, and what the event repeats."""
-    rest = customer.model_dump(exclude_defaults=True, exclude={"position"})
-    record, event = rest.pop("record"), rest.pop("event")
-    origin = customer.position and customer.position.origin
-    if customer.event.origin == origin:
-        event.pop("origin", None)
-    else:
-        event.setdefault("origin", None)
-    if customer.event.metadata == customer.record.metadata:
-        event.pop("metadata", None)
-    else:
-        event.setdefault("metadata", {})
-    if event["id"] == record["id"]:
-        del event["id"]
-    if rest["kept_at"] == event["emitted_at"]:
-        del rest["kept_at"]
-    fixed = [event.pop(name) for name in _EVENT_FIELDS]
-    position = position_parts(customer.position)
-    return orjson.dumps([_FORMAT, record, position, rest.pop("result"), event, rest, *fixed])
+    event, record, position = customer.event, customer.record, customer.position
+    # The matches are most of a row, and are written as they are.
+    fields = _json(event, exclude=_NOT_BY_NAME)
+    differing = {
+        "id": event.id != record.id,
+        "metadata": event.metadata != record.metadata,
+        "origin": event.origin != (position and position.origin),
+    }
+    if names := {name for name, differs in differing.items() if differs}:
+        fields = orjson.dumps(event.model_dump(include=names) | orjson.loads(fields))
+    rest: dict[str, object] = {}
+    if customer.kept_at != event.emitted_at:
+        rest["kept_at"] = customer.kept_at
+    if customer.alerts:
+        rest["alerts"] = customer.alerts
+    head = _FORMAT, record.model_dump(exclude_defaults=True), position_parts(position)
+    return orjson.dumps((*head, customer.result, orjson.Fragment(fields), rest, *_fixed(event)))
+
+
+def _json(row: BaseModel, exclude: set[str] | None = None) -> bytes:
+    return row.__pydantic_serializer__.to_json(row, exclude=exclude, exclude_defaults=True)
+
+
+def screened_at(stored: bytes) -> str:
+    """Return the `emitted_at` of a customer's row without reading it; nothing if that fails."""
+    found = _EMITTED_AT.search(stored[-_TAIL_BYTES:])
+    return found[1].decode() if found else ""
 
 
 def read_customer(stored: bytes) -> KeptCustomer:
@@ -100,14 +116,13 @@ def read_customer(stored: bytes) -> KeptCustomer:
 
 def subject_of(record: CustomerRecord) -> tuple[str, bytes]:
     """Return the key and the value under which all alerts on one record share it."""
-    value = record.model_dump_json(exclude_defaults=True)
-    return content_hash(value), value.encode()
+    value = _json(record)
+    return content_hash(value.decode()), value
 
 
 def brief_alert(alert: Alert, subject: str) -> bytes:
     """Put the key of the record in its place."""
-    fields = alert.model_dump(exclude={"customer"}, exclude_defaults=True)
-    return orjson.dumps([_FORMAT, subject, fields])
+    return orjson.dumps((_FORMAT, subject, orjson.Fragment(_json(alert, exclude={"customer"}))))
 
 
 def subject_key(stored: bytes) -> str:

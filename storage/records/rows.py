@@ -18,7 +18,7 @@ class DamagedRowError(StoreError):
 
 def write_row(row: BaseModel) -> bytes:
     """Return the bytes to store."""
-    return row.model_dump_json().encode()
+    return row.__pydantic_serializer__.to_json(row)
 
 
 def read_row(kind: type[_Row], stored: bytes) -> _Row:

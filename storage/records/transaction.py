@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, auto
+from itertools import repeat
 from typing import TypeVar
+
+from pydantic import BaseModel
 
 from ...schemas.errors import StoreUnavailableError
 from ..store import Changes, Slot, Store, attempts
 from .forms import subject_key, whole_row
+from .rows import write_row
 
 CUSTOMERS, ALERTS, DECISIONS = JOURNALLED = ("customers", "alerts", "decisions")
 """The tables that are records. All others of customers and reviews can be derived from them."""
@@ -41,6 +45,7 @@ class Transaction:
         self.store = store
         self.writes: dict[Slot, bytes | None] = {}
         self._seen: dict[Slot, bytes | None] = {}
+        self._wholes: dict[bytes, BaseModel] = {}
 
     def fetch(self, table: str, keys: Iterable[str]) -> None:
         """Read in one round trip the keys that `get` will be asked for."""
@@ -53,21 +58,29 @@ class Transaction:
             for table, some in keys.items()
             if (new := [key for key in dict.fromkeys(some) if (table, key) not in self._seen])
         }
-        for table, values in zip(unseen, self.store.get_by_table(unseen), strict=True):
-            for key, value in zip(unseen[table], values, strict=True):
-                self._seen[table, key] = value
+        found = self.store.get_by_table(unseen) if unseen else ()
+        for (table, new), values in zip(unseen.items(), found, strict=True):
+            self._seen.update(zip(zip(repeat(table), new), values, strict=True))
 
     def get(self, table: str, key: str) -> bytes | None:
         """Read one key."""
-        if (table, key) in self.writes:
-            return self.writes[table, key]
-        if (table, key) not in self._seen:
+        if (slot := (table, key)) in self.writes:
+            return self.writes[slot]
+        if slot not in self._seen:
             self.fetch(table, [key])
-        return self._seen[table, key]
+        return self._seen[slot]
 
     def put(self, table: str, key: str, value: bytes | None) -> None:
         """Set a key, or delete it with None."""
         self.writes[table, key] = value
+
+    def put_all(self, table: str, keys: Iterable[str], value: bytes | None) -> None:
+        """Like `put`, for many keys with one value."""
+        self.writes.update(zip(zip(repeat(table), keys), repeat(value)))
+
+    def put_record(self, table: str, key: str, brief: bytes, whole: BaseModel) -> None:
+        """Like `put`, and spares `whole` reading the row back."""
+        self.writes[table, key], self._wholes[brief] = brief, whole
 
     def records(self) -> dict[Slot, bytes | None]:
         """Return the writes that belong on a journal."""
@@ -78,14 +91,16 @@ class Transaction:
         subjects = {
             slot: key
             for slot, row in rows.items()
-            if row and slot[0] == ALERTS and (key := subject_key(row))
+            if row and slot[0] == ALERTS and row not in self._wholes and (key := subject_key(row))
         }
         self.fetch(
             SUBJECTS, [key for key in subjects.values() if (SUBJECTS, key) not in self.writes]
         )
         held = {slot: self.get(SUBJECTS, key) for slot, key in subjects.items()}
         return {
-            slot: row and whole_row(row, held.get(slot), is_alert=slot[0] == ALERTS)
+            slot: write_row(self._wholes[row])
+            if row in self._wholes
+            else row and whole_row(row, held.get(slot), is_alert=slot[0] == ALERTS)
             for slot, row in rows.items()
         }
 

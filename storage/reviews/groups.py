@@ -7,11 +7,13 @@ from ...schemas.reviews import Alert, GroupedEntry
 
 def ids_of(alert: Alert) -> list[str]:
     """Return the ids that a decision on an alert is logged under, its own first."""
-    return [alert.alert_id, *(one.alert_id for one in alert.grouped)]
+    return [alert.alert_id, *[one.alert_id for one in alert.grouped]]
 
 
 def best_score(alert: Alert) -> float | None:
     """Return the score that places an alert in the queue; None unless it is on a match."""
+    if not alert.grouped:
+        return alert.match and alert.match.score
     return alert.match and max([alert.match.score, *(one.match.score for one in alert.grouped)])
 
 

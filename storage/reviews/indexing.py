@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ...schemas.matches import Trigger
 from ...schemas.reviews import Alert, ReviewDecision
@@ -36,10 +37,11 @@ _HOUR = 3_600_000
 def alert_card(alert: Alert, *, proposed: bool) -> Card:
     """The best score comes first, and among equals the oldest."""
     at, score = milliseconds(alert.raised_at), best_score(alert)
-    found = [(alert.match, alert.entity), *((one.match, one.entity) for one in alert.grouped)]
-    matches = [match for match, _ in found if match]
-    names = [alert.customer.name, *(match.name for match in matches)]
-    names += [match.evidence.query for match in matches] + [one.name for _, one in found if one]
+    found = [alert, *alert.grouped]
+    matches = [one.match for one in found if one.match]
+    names = [alert.customer.name, *[match.name for match in matches]]
+    names += [match.evidence.query for match in matches]
+    names += [one.entity.name for one in found if one.entity]
     trigger = alert.trigger or (None if alert.customer.monitor else "record")
     terms = _terms(alert.customer.id, trigger, {match.list for match in matches}, names)
     terms += [_hour_term(at), _day_term(at), *[PROPOSED] * proposed]
@@ -67,8 +69,13 @@ def _terms(
 ) -> list[str]:
     # Format 1 did not note the trigger, and either filter should find such a row.
     triggers = [EVERY_ROW + one for one in ([trigger] if trigger else ["record", "list_change"])]
-    listed = sorted(hashed("l", name) for name in lists)
+    listed = sorted(map(_list_term, lists))
     return [*triggers, id_term(customer_id), *listed, *word_terms(names)]
+
+
+@lru_cache
+def _list_term(name: str) -> str:
+    return hashed("l", name)
 
 
 def _score_rank(score: float) -> str:
@@ -134,7 +141,7 @@ def _query(search: Search) -> Query:
 
 def _of_matches(query: Query, search: MatchSearch, state: str | None) -> Query:
     terms = [
-        search.list and hashed("l", search.list),
+        search.list and _list_term(search.list),
         search.trigger and EVERY_ROW + search.trigger,
         PROPOSED if state == "proposed" else None,
     ]

@@ -30,11 +30,9 @@ class Waiting(BaseModel):
     """One customer's open alerts: all that ordering the queue and erasing need."""
 
     schema_version: Literal[1] = 1
-    alerts: dict[str, tuple[float, str]] = Field(default_factory=dict[str, tuple[float, str]])
+    alerts: dict[str, tuple[float, str]] = Field(default_factory=lambda: {})
     """The score and `raised_at` by alert id."""
-    sources: dict[str, tuple[str, list[Any]]] = Field(
-        default_factory=dict[str, tuple[str, list[Any]]]
-    )
+    sources: dict[str, tuple[str, list[Any]]] = Field(default_factory=lambda: {})
     """The key and the position of the record that raised each, but those of format 1."""
 
     def position(self, alert_id: str) -> Position | None:
@@ -45,7 +43,8 @@ class Waiting(BaseModel):
 
 def latest_decision(transaction: Transaction, alert_id: str) -> ReviewDecision | None:
     """Return the decision that holds for an alert, or waits to."""
-    return sound_row(ReviewDecision, transaction.get(VERDICTS, alert_id))
+    stored = transaction.get(VERDICTS, alert_id)
+    return sound_row(ReviewDecision, stored) if stored else None
 
 
 def read_waiting(transaction: Transaction, customer_id: str) -> Waiting:
@@ -123,7 +122,8 @@ def update_queue(
         alerts={key: one for key, one in before.alerts.items() if key not in closed},
         sources={key: one for key, one in before.sources.items() if key not in closed},
     )
-    transaction.fetch(ALERT_INDEX.cards, gone := before.alerts.keys() - after.alerts.keys())
+    if gone := before.alerts.keys() - after.alerts.keys():
+        transaction.fetch(ALERT_INDEX.cards, gone)
     for alert_id in gone:
         _remove(transaction, alert_id)
     customer, subject, subjects = None, "", {key for key, _ in before.sources.values()}
@@ -149,11 +149,11 @@ def update_queue(
             alert = alert.model_copy(update=kept | {name: vars(first)[name] for name in _CAUSE})
         after.alerts[key] = best_score(alert) or UNSCORED, alert.raised_at
         after.sources[key] = subject, forms.position_parts(position)
-        transaction.put(ALERTS, key, forms.brief_alert(alert, subject))
+        transaction.put_record(ALERTS, key, forms.brief_alert(alert, subject), alert)
         index_alert(transaction, alert)
     for unused in subjects - {key for key, _ in after.sources.values()}:
         transaction.put(SUBJECTS, unused, None)
-    if after != before:
+    if (after.alerts, after.sources) != (before.alerts, before.sources):
         transaction.put(BY_CUSTOMER, customer_id, write_row(after) if after.alerts else None)
 
 

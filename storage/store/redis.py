@@ -7,6 +7,7 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
+import hiredis
 import redis
 from redis.exceptions import NoPermissionError, RedisClusterException
 
@@ -17,6 +18,25 @@ from .redis_script import WRITE, WRITE_WHEN_FULL, Answer, script_arguments
 
 _OLDEST_REDIS = 7
 _REFUSALS = (redis.AuthenticationError, NoPermissionError)
+
+_Command = tuple[str | bytes | int, ...]
+
+
+def _exchange(client: Any, commands: Sequence[_Command]) -> list[Any]:
+    """Send commands on one connection, in one round trip, and return their replies.
+
+    redis-py's pipeline encodes each argument in Python, and its errors quote the command.
+    """
+    packed = b"".join(map(hiredis.pack_command, commands))
+    connection = client.connection_pool.get_connection()
+    try:
+        connection.send_packed_command([packed])
+        return [connection.read_response() for _ in commands]
+    except BaseException:
+        connection.disconnect()  # Replies may be left unread.
+        raise
+    finally:
+        client.connection_pool.release(connection)
 
 
 class RedisStore(Store):
@@ -91,16 +111,12 @@ class RedisStore(Store):
             raise kind(f"cannot use {self._name}: {why}") from None
 
     def get_many(self, table: str, keys: Sequence[str]) -> list[bytes | None]:
-        with self._guarded() as client:
-            return client.hmget(self._prefix + table, list(keys)) if keys else []
+        return self.get_by_table({table: keys})[0] if keys else []
 
     def get_by_table(self, keys: Mapping[str, Sequence[str]]) -> list[list[bytes | None]]:
-        if len(keys) < 2:
-            return super().get_by_table(keys)
-        with self._guarded() as client, client.pipeline(transaction=False) as reads:
-            for table, some in keys.items():
-                reads.hmget(self._prefix + table, list(some))
-            return reads.execute()
+        reads = [("HMGET", self._prefix + table, *some) for table, some in keys.items()]
+        with self._guarded() as client:
+            return _exchange(client, reads) if reads else []
 
     def write(self, changes: Changes, *, expected: Changes | None = None) -> bool:
         return bool(self._run(changes, expected or {}).applied)
@@ -116,17 +132,16 @@ class RedisStore(Store):
     def _run_on(self, client: Any, changes: Changes, expected: Changes) -> Answer:
         tables, arguments = script_arguments(changes, expected, self._known_writes)
         keys = [self._format_key, self._state_key, *(self._prefix + table for table in tables)]
-        grows = {table for (table, _), value in changes.items() if value is not None}
-        script = WRITE_WHEN_FULL if grows <= ERASURE_TABLES else WRITE
+        grows = any(
+            value is not None and table not in ERASURE_TABLES
+            for (table, _), value in changes.items()
+        )
+        script = WRITE if grows else WRITE_WHEN_FULL
         replicas = int(self._has_replica) if self._replicas is None else self._replicas
-        with client.pipeline(transaction=False) as commands:  # WAIT speaks of one connection.
-            commands.eval(script, len(keys), *keys, *arguments)
-            if changes and replicas:
-                commands.wait(replicas, self._replica_patience_ms)
-            # Raised by the pipeline, an error would quote the command, and so a customer.
-            replies: list[Any] = commands.execute(raise_on_error=False)
-        if errors := [reply for reply in replies if isinstance(reply, Exception)]:
-            raise errors[0]
+        commands: list[_Command] = [("EVAL", script, len(keys), *keys, *arguments)]
+        if changes and replicas:
+            commands.append(("WAIT", replicas, self._replica_patience_ms))
+        replies = _exchange(client, commands)
         answer = Answer(*replies[0])
         refuse_newer_format(self._name, answer.format)
         if answer.applied and replies[1:] and replies[1] < replicas:

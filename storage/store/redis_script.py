@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from .base import FORMAT_VERSION, RECORD_TABLES, SORTED_TABLES, Changes
@@ -31,8 +32,14 @@ for i = 6, #ARGV, 3 do
     if i < first_change then
         if redis.call('HGET', key, ARGV[i + 1]) ~= value then return {format, 0, lost, 0} end
     elseif math.abs(place) > last_watched and math.abs(place) <= last_sorted then
+        local members, count = {}, 0
         for line in string.gmatch(ARGV[i + 1], '[^\\n]+') do
-            if value then redis.call('ZADD', key, 0, line) else redis.call('ZREM', key, line) end
+            if value then count = count + 1; members[count] = '0' end
+            count = count + 1; members[count] = line
+        end
+        for at = 1, count, 1000 do
+            local last = math.min(at + 999, count)
+            redis.call(value and 'ZADD' or 'ZREM', key, unpack(members, at, last))
         end
     else
         if value then redis.call('HSET', key, ARGV[i + 1], value)
@@ -50,6 +57,7 @@ return {format, 1, lost, next(touched) and redis.call('HINCRBY', state, 'writes'
 WRITE = f"#!lua{_BODY}"
 """Its first line makes a full Redis refuse it before it starts, rather than half-way."""
 WRITE_WHEN_FULL = f"#!lua flags=allow-oom{_BODY}"
+_PLACES = {table: place for place, table in enumerate((*RECORD_TABLES, *SORTED_TABLES), 3)}
 
 
 class Answer(NamedTuple):
@@ -66,17 +74,18 @@ def script_arguments(
     changes: Changes, expected: Changes, known_writes: int
 ) -> tuple[Sequence[str], Sequence[int | str | bytes]]:
     """Return the tables for KEYS, and ARGV."""
-    places = {table: place for place, table in enumerate((*RECORD_TABLES, *SORTED_TABLES), 3)}
+    places = _PLACES.copy()
     sizes = map(len, (RECORD_TABLES, SORTED_TABLES, expected))
     arguments: list[int | str | bytes] = [FORMAT_VERSION, known_writes, *sizes]
-    lines = defaultdict[int, list[str]](list)
-    for (table, key), value in [*expected.items(), *changes.items()]:
-        place = places.setdefault(table, len(places) + 3)
-        place = -place if value is None else place
+    added: dict[str, list[str]] = defaultdict(list)
+    removed: dict[str, list[str]] = defaultdict(list)
+    for (table, key), value in chain(expected.items(), changes.items()):
         if table in SORTED_TABLES:
-            lines[place].append(key)
+            (removed if value is None else added)[table].append(key)
         else:
-            arguments += [place, key, value or b""]
-    for place, keys in lines.items():
-        arguments += [place, "\n".join(keys), b""]
+            place = places.get(table) or places.setdefault(table, len(places) + 3)
+            arguments += (-place, key, b"") if value is None else (place, key, value)
+    for sign, lines in ((1, added), (-1, removed)):
+        for table, keys in lines.items():
+            arguments += (sign * places[table], "\n".join(keys), b"")
     return list(places), arguments
