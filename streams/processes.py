@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 import orjson
 from prometheus_client import Metric
@@ -108,7 +108,7 @@ def run_processes(load: LoadRoles, roles: Sequence[str], settings: Settings) -> 
         status = OwnStatus(roles)
         threading.Thread(target=_report, args=(pipe, status), name="health", daemon=True).start()
         for number in _SIGNALS:
-            signal.signal(number, lambda *_: os._exit(0))  # Nothing has been read yet.
+            signal.signal(number, lambda _number, _frame: os._exit(0))  # Nothing has been read yet.
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _SIGNALS)
         try:
             run_roles(load(roles, settings), settings, status, metrics_port=server.server_port)
@@ -121,7 +121,7 @@ def run_processes(load: LoadRoles, roles: Sequence[str], settings: Settings) -> 
     processes: list[Any] = []
     for _ in range(settings.worker.processes):
         ours, theirs = multiprocessing.Pipe()
-        lines.append(_Line(ours))
+        lines.append(_Line(cast(Connection, ours)))
         processes.append(multiprocessing.get_context("fork").Process(target=work, args=(theirs,)))
         processes[-1].start()
         theirs.close()
@@ -143,7 +143,7 @@ def _report(pipe: Connection, status: OwnStatus) -> None:
 def _supervise(processes: Sequence[Any]) -> int:
     signalled, signalling = multiprocessing.Pipe(duplex=False)
     for number in _SIGNALS:
-        signal.signal(number, lambda *_: signalling.send_bytes(b""))
+        signal.signal(number, lambda _number, _frame: signalling.send_bytes(b""))
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _SIGNALS)
     wait([signalled, *(process.sentinel for process in processes)])
     was_asked = signalled.poll()

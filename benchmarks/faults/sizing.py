@@ -1,10 +1,8 @@
-"""Measure what Redis holds for a monitored customer, and for one with a flood of matches."""
+"""Measure what Redis holds for a monitored customer with a flood of matches."""
 
-import argparse
 import resource
 import tempfile
 import time
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +18,7 @@ from acrostream.storage.store import open_store
 from acrostream.storage.watchlist import Watchlist
 from deploy.services import RedisServer
 
-from .traffic import add_data_option, endless, listed
+from .traffic import listed
 
 _FLOODED = "Brumvale Castings"
 _FLOOD_ENTRIES = 3500
@@ -28,15 +26,10 @@ _FLOOD_ENTRIES = 3500
 
 def main() -> None:
     """Print one JSON object."""
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.faults.sizing", description=__doc__)
-    parser.add_argument("--customers", type=int, default=10_000)
-    add_data_option(parser)
-    arguments = parser.parse_args()
     twins = [Entity(list="twins", id=str(n), name=_FLOODED) for n in range(_FLOOD_ENTRIES)]
     with tempfile.TemporaryDirectory() as folder, RedisServer(Path(folder)) as server:
         client: Any = redis.Redis.from_url(server.url)
         with open_store(Settings(store=server.url, namespace="")) as store:
-            # The samples' list, since the figure is for customers who are clear.
             Watchlist(store).load([*listed(None), *twins])
             screener = Screener.from_store(store, auto_refresh=False)
 
@@ -65,8 +58,6 @@ def main() -> None:
                 "slowest_redis_ms": max([0, *(s["duration"] for s in client.slowlog_get())])
                 // 1000,
             }
-            rows = list(islice(endless(arguments.data, "customers"), arguments.customers))
-            report["bytes_per_customer"] = cost(rows)[0] // len(rows)
     print(orjson.dumps(report).decode())
 
 

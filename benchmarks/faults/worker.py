@@ -14,7 +14,7 @@ from acrostream.schemas.settings.groups import Settings
 from acrostream.streams.roles import load_roles
 from acrostream.streams.worker import run_worker
 
-_Events = Callable[[Sequence[Any], Sequence[Any]], Sequence[Any]]
+_Events = Callable[[Sequence[Any], Sequence[Any]], Any]
 FREEZES = ("freeze_before_filing", "freeze_before_journalling")
 
 
@@ -35,7 +35,7 @@ def _freezable(file: Callable[[Sequence[Any]], Any]) -> Callable[[Sequence[Any]]
 
 
 def _poisonable(events: _Events) -> _Events:
-    def answer(inputs: Sequence[Any], origins: Sequence[Any]) -> Sequence[Any]:
+    def answer(inputs: Sequence[Any], origins: Sequence[Any]) -> Any:
         if any("poison" in given.metadata for given in inputs):
             raise RuntimeError("the model failed")
         return events(inputs, origins)
@@ -47,6 +47,6 @@ if __name__ == "__main__":
     settings = Settings()
     roles: list[Any] = load_roles(["screening", "expansion"], settings)
     for role in roles:
-        role.events = _poisonable(role.events)
+        role.events, role.begin = _poisonable(role.events), _poisonable(role.begin)
     roles[0].further_messages = _freezable(roles[0].further_messages)
     run_worker(roles, settings)

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import avro, clsl, documents, logic_v2, screening, worker
+from . import avro, clsl, documents, logic_v2, redis_limit, screening, worker
 from .measuring import Figure, Inputs, in_new_process, report
 
 PARTS: dict[str, Callable[[Inputs], Iterator[Figure]]] = {
@@ -18,6 +18,7 @@ PARTS: dict[str, Callable[[Inputs], Iterator[Figure]]] = {
     "expansion": documents.whole_expansion,
     "start": worker.starting,
     "worker": worker.through_kafka,
+    "redis": redis_limit.limits,
     "avro": avro.against_json,
 }
 

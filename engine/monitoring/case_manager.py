@@ -24,7 +24,7 @@ from ..runtime.breaker import Breaker
 from ..screening.engine import ScreeningEngine
 from ..screening.records import Records, parse_batch
 from .erasing import Erasure, reject_erasure
-from .filing import Item, file_items, finding_of
+from .filing import Item, fetch_for, file_items, finding_of
 from .findings import Finding
 from .recall import index_decisions, recall_alert
 
@@ -100,6 +100,16 @@ class CaseManager:
         min_score: float | None = None,
     ) -> list[Finding]:
         """Screen records and apply dismissals, writing nothing. An outage is only a warning."""
+        return self.apply_dismissals(engine, self.find(engine, records, origins, min_score))
+
+    def find(
+        self,
+        engine: ScreeningEngine,
+        records: Sequence[CustomerRecord],
+        origins: Sequence[Origin | None] | None = None,
+        min_score: float | None = None,
+    ) -> list[Finding]:
+        """Do the half of `examine` that needs no store."""
         snapshot, events = engine.assess(records, origins=origins, min_score=min_score)
         findings = [
             Finding.of(record, event, snapshot, engine.decide, engine.setup)
@@ -109,11 +119,19 @@ class CaseManager:
             sketches = engine.sketches([finding.record for finding in monitored])
             for finding, sketch in zip(monitored, sketches, strict=True):
                 finding.sketch = sketch
+        return findings
+
+    def apply_dismissals(
+        self, engine: ScreeningEngine, findings: list[Finding], filing: Transaction | None = None
+    ) -> list[Finding]:
+        """Do the other half. The same round trip reads for `file_in_steps`, if given `filing`."""
         if alerting := [finding for finding in findings if finding.hits or finding.flags]:
             try:
                 with self._breaker.guard():
+                    if filing:
+                        fetch_for(filing, list(filter(self.needs_filing, findings)))
                     keys = {key for one in alerting for key in one.subjects}
-                    dismissals, damaged = self.log.dismissals(keys)
+                    dismissals, damaged = self.log.dismissals(keys, filing)
             except StoreError:
                 dismissals, damaged = {}, set[str]()
                 for finding in alerting:
@@ -134,7 +152,9 @@ class CaseManager:
         steps = self.file_in_steps(items, self.journalling)
         return {slot: row for step in steps for slot, row in step.whole.items()}
 
-    def file_in_steps(self, items: Sequence[Item], journalling: Journalling) -> Iterator[Filed]:
+    def file_in_steps(
+        self, items: Sequence[Item], journalling: Journalling, begun: Transaction | None = None
+    ) -> Iterator[Filed]:
         """After StoreError some items may have been filed, and filing them again is harmless."""
 
         def work(transaction: Transaction, some: Sequence[Item]) -> Filed:
@@ -148,7 +168,8 @@ class CaseManager:
         wanted = (i for i in items if not (one := finding_of(i)) or self.needs_filing(one))
         for some in constrained_batches(wanted, _FILED_AT_ONCE, get_len=_rows, strict=False):
             with self._breaker.guard():
-                filed = transact(self.store, lambda t, some=some: work(t, some), journalling)
+                filed = transact(self.store, lambda t, some=some: work(t, some), journalling, begun)
+            begun = None
             yield filed
 
     def _file_items(self, transaction: Transaction, items: Sequence[Item]) -> list[bool]:

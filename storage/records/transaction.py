@@ -127,10 +127,14 @@ def transact(
     store: Store,
     work: Callable[[Transaction], _Result],
     journalling: Journalling = Journalling.IF_IN_USE,
+    begun: Transaction | None = None,
 ) -> _Result:
-    """Run `work`, as often as it takes, and return what its last run returned."""
-    for _ in attempts():
-        transaction = Transaction(store)
+    """Run `work`, as often as it takes, and return what its last run returned.
+
+    The first run may go on with a transaction that has only read so far.
+    """
+    for attempt in attempts():
+        transaction = begun if begun and not attempt else Transaction(store)
         result = work(transaction)
         if transaction.commit(journalling):
             return result

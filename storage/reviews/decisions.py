@@ -159,10 +159,15 @@ class DecisionLog:
 
         return transact(self._store, work, self._journalling)
 
-    def dismissals(self, alert_ids: Collection[str]) -> tuple[dict[str, str], set[str]]:
+    def dismissals(
+        self, alert_ids: Collection[str], reading: Transaction | None = None
+    ) -> tuple[dict[str, str], set[str]]:
         """Return the id of each alert's deciding dismissal, and the alerts with a damaged one."""
-        ids, dismissed, damaged = list(alert_ids), dict[str, str](), set[str]()
-        for alert_id, row in zip(ids, self._store.get_many(VERDICTS, ids), strict=True):
+        reading = reading or Transaction(self._store)
+        reading.fetch(VERDICTS, alert_ids)
+        dismissed, damaged = dict[str, str](), set[str]()
+        for alert_id in alert_ids:
+            row = reading.get(VERDICTS, alert_id)
             try:
                 decision = None if row is None else read_row(ReviewDecision, row)
             except StoreError:

@@ -19,6 +19,7 @@ from .redis_script import WRITE, WRITE_WHEN_FULL, Answer, script_arguments
 _OLDEST_REDIS = 7
 _REFUSALS = (redis.AuthenticationError, NoPermissionError)
 
+_hiredis: Any = hiredis
 _Command = tuple[str | bytes | int, ...]
 
 
@@ -27,7 +28,7 @@ def _exchange(client: Any, commands: Sequence[_Command]) -> list[Any]:
 
     redis-py's pipeline encodes each argument in Python, and its errors quote the command.
     """
-    packed = b"".join(map(hiredis.pack_command, commands))
+    packed = b"".join(map(_hiredis.pack_command, commands))
     connection = client.connection_pool.get_connection()
     try:
         connection.send_packed_command([packed])
@@ -111,12 +112,15 @@ class RedisStore(Store):
             raise kind(f"cannot use {self._name}: {why}") from None
 
     def get_many(self, table: str, keys: Sequence[str]) -> list[bytes | None]:
-        return self.get_by_table({table: keys})[0] if keys else []
+        with self._guarded() as client:
+            return _exchange(client, [("HMGET", self._prefix + table, *keys)])[0] if keys else []
 
     def get_by_table(self, keys: Mapping[str, Sequence[str]]) -> list[list[bytes | None]]:
+        if len(keys) < 2:
+            return super().get_by_table(keys)
         reads = [("HMGET", self._prefix + table, *some) for table, some in keys.items()]
         with self._guarded() as client:
-            return _exchange(client, reads) if reads else []
+            return _exchange(client, reads)
 
     def write(self, changes: Changes, *, expected: Changes | None = None) -> bool:
         return bool(self._run(changes, expected or {}).applied)

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Generic, cast, get_args
 
 from aiokafka.errors import KafkaError
@@ -19,20 +20,20 @@ from ...telemetry.health import Health
 from ...telemetry.logs import log
 from ..kafka import BrokerError, Message, Publisher, Record, Topics
 from ..kafka.topics import consumer_group
-from .batches import OUTAGES, Batches
+from .batches import OUTAGES, Batches, Processed
 from .decoding import Reason, origin_of
 from .faust_overrides import App, BatchConsumer, BatchTopic
 from .role import EventT, InputT, Outcome, Role
 
 _LAG_SECONDS = 2
+_BRIEF_SECONDS = 0.05
 
 
 def _start_series(role: str) -> None:
     """Prometheus' `rate` misses the first step of a series that was not there at 0."""
     counters = (metrics.STORE_ERRORS, metrics.EXPIRED_OFFSETS, metrics.CUT_MESSAGES)
-    for metric in (*counters, metrics.BATCH_SIZE, metrics.EVENT_LATENCY):
+    for metric in counters:
         metric.labels(role)
-    metrics.STAGE_DURATION.labels(role, "publish")
     for reason in get_args(Reason):
         metrics.DEAD_LETTERS.labels(role, reason)
 
@@ -69,6 +70,9 @@ class Agent(Generic[InputT, EventT]):
         self._consumer: BatchConsumer | None = None
         self._lag: dict[int, int] = {}
         self._work_waits = False
+        self._batch_size = metrics.BATCH_SIZE.labels(role.name)
+        self._latency = metrics.EVENT_LATENCY.labels(role.name)
+        self._publish_time = metrics.STAGE_DURATION.labels(role.name, "publish")
         _start_series(role.name)
 
     async def run(self) -> None:
@@ -99,7 +103,7 @@ class Agent(Generic[InputT, EventT]):
         try:
             async for batch in stream:
                 if batch:
-                    await self._deliver(batch, consumer)
+                    await self._deliver(batch)
                     consumer.finish(batch)
                 consumer.holds_commits = self._batches.in_doubt or self._role.holds_commits
                 # A consumer that gets nothing although records wait is stuck too.
@@ -110,39 +114,49 @@ class Agent(Generic[InputT, EventT]):
             # Were the agent to end, Faust would restart it past the batch that failed.
             await asyncio.Event().wait()
 
-    async def _deliver(self, batch: Sequence[Record], consumer: BatchConsumer) -> None:
-        name = self._role.name
-        loop = asyncio.get_running_loop()
+    async def _deliver(self, batch: Sequence[Record]) -> None:
         try:
-            outcomes, messages = await loop.run_in_executor(
-                self._engine_thread, self._batches.process, batch
-            )
-            consumer.fetch_ahead()  # Waiting for it and for the write takes no longer than one.
-            with metrics.STAGE_DURATION.labels(name, "publish").time():
-                cut = await self._publisher.publish(messages)
+            outcomes, messages = await self._process(batch)
+            started = time.perf_counter()
+            cut = await self._publisher.publish(messages)
+            self._publish_time.observe(time.perf_counter() - started)
         except Exception:
             log.error("batch not delivered", **origin_of(batch[0]).model_dump(), size=len(batch))
             raise
         if cut:
-            metrics.CUT_MESSAGES.labels(name).inc(cut)
+            metrics.CUT_MESSAGES.labels(self._role.name).inc(cut)
             log.warning("messages cut to fit", **origin_of(batch[0]).model_dump(), count=cut)
         self._count(outcomes)
 
+    async def _process(self, batch: Sequence[Record]) -> Processed[InputT, EventT]:
+        """The loop also sends the heartbeats, so what may take long is left to the thread."""
+        if not self._batches.is_small(batch):
+            return await asyncio.wrap_future(
+                self._engine_thread.submit(self._batches.process, batch)
+            )
+        if not callable(begun := self._batches.begin(batch)):
+            return begun
+        rest = self._engine_thread.submit(begun)
+        # If the loop went on meanwhile, the two would only take turns at the interpreter.
+        with suppress(TimeoutError):
+            return rest.result(_BRIEF_SECONDS)
+        return await asyncio.wrap_future(rest)
+
     def _count(self, outcomes: Sequence[Outcome[InputT, EventT]]) -> None:
         name, now = self._role.name, time.time()
-        metrics.BATCH_SIZE.labels(name).observe(len(outcomes))
-        latency = metrics.EVENT_LATENCY.labels(name)
+        self._batch_size.observe(len(outcomes))
         delivered: list[tuple[InputT, EventT]] = []
         for outcome in outcomes:
             if outcome.record.timestamp > 0:
-                latency.observe(max(0, now - outcome.record.timestamp / 1000))
+                self._latency.observe(max(0, now - outcome.record.timestamp / 1000))
             if isinstance(result := outcome.result, DeadLetter):
                 metrics.DEAD_LETTERS.labels(name, result.reason).inc()
                 where = origin_of(outcome.record).model_dump()
                 log.warning("dead letter", **where, reason=result.reason, detail=result.detail)
             elif outcome.input is not None and not isinstance(result, ErasureEvent):
                 delivered.append((outcome.input, result))
-        metrics.UNUSED_FIELDS.inc(count_unused(given for given, _ in delivered))
+        if unused := count_unused(given for given, _ in delivered):
+            metrics.UNUSED_FIELDS.inc(unused)
         self._role.count(delivered)
 
     async def _watch_lag(self, consumer: BatchConsumer) -> None:
@@ -159,7 +173,7 @@ class Agent(Generic[InputT, EventT]):
 
     async def _measure_lag(self, consumer: BatchConsumer) -> None:
         name, tracker = self._role.name, consumer.tracker
-        earliest, ends = await consumer.thread.call(consumer.thread.bounds())
+        earliest, ends = await consumer.thread.bounds()
         if tracker is None or tracker is not consumer.tracker:
             return
         lag = {

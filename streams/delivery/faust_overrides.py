@@ -2,14 +2,15 @@
 
 Faust keeps the lifecycle, the group membership and the agents. Its queue and its record of single
 acknowledgements are replaced, since they drop and commit records that have no outcome yet: an agent
-here pulls whole batches, and only what it has finished is committed.
+here pulls whole batches, and only what it has finished is committed. The Kafka client runs on the
+agent's event loop, since a thread of its own would only take turns with it at the interpreter.
 """
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import aiokafka
 import faust
@@ -25,11 +26,9 @@ from ..kafka.connection import client_options
 from ..kafka.unpacking import limit_unpacking
 from .offsets import Offsets, OffsetTracker
 
-_Result = TypeVar("_Result")
 _Fetched = tuple[Mapping[TopicPartition, Sequence[Record]], Offsets]
 
 POLL_SECONDS = 0.5
-_TOP_UP_MS = 3
 _HANDOVER_SECONDS = 5
 _NEVER_MS = 2**40
 
@@ -37,8 +36,20 @@ _NEVER_MS = 2**40
 logging.getLogger(__name__).setLevel(logging.WARNING)
 
 
+class _OnTheLoop:
+    """Stands in for the thread that Faust would start."""
+
+    def __init__(self, service: Any) -> None:
+        self._serve = service._serve
+
+    def start(self) -> None:
+        self._task = asyncio.create_task(self._serve())
+
+
 class ConsumerThread(driver.AIOKafkaConsumerThread):
-    """Owns the aiokafka client. Its coroutines are run with `call`."""
+    """Owns the aiokafka client. It is a thread only in Faust's name for it."""
+
+    Worker: Any = _OnTheLoop
 
     @property
     def client(self) -> Any:
@@ -74,10 +85,8 @@ class ConsumerThread(driver.AIOKafkaConsumerThread):
     async def _keepalive2(self) -> None:
         """It logs an error whenever the machine is busy. /healthz watches progress instead."""
 
-    def call(self, coroutine: Coroutine[Any, Any, _Result]) -> asyncio.Future[_Result]:
-        """Unlike `call_thread`, run any number of calls at once, and let them be cancelled."""
-        future = asyncio.run_coroutine_threadsafe(coroutine, self.thread_loop)
-        return asyncio.wrap_future(future)
+    async def _gather_remaining_tasks(self) -> None:
+        """It would cancel all tasks of the loop."""
 
     async def rewind(self) -> Offsets:
         """Go back to the committed offsets, and return them."""
@@ -94,17 +103,7 @@ class ConsumerThread(driver.AIOKafkaConsumerThread):
 
     async def fetch(self, most: int) -> _Fetched:
         """Return the next records and each partition's position after them."""
-        self.client.resume(*self.client.assignment())
-        # Whatever was fetched ahead is a whole batch old, so a short batch is topped up.
-        fetched: dict[TopicPartition, list[Record]] = await self.client.getmany(max_records=most)
-        if room := most - sum(map(len, fetched.values())):
-            patience_ms = _TOP_UP_MS if fetched else POLL_SECONDS * 1000
-            fresh = await self.client.getmany(timeout_ms=patience_ms, max_records=room)
-            for partition, records in fresh.items():
-                fetched.setdefault(partition, []).extend(records)
-            # With no backlog, fetching ahead would only take the interpreter from the engine.
-            if 0 < sum(map(len, fetched.values())) < most:
-                self.client.pause(*self.client.assignment())
+        fetched = await self.client.getmany(timeout_ms=POLL_SECONDS * 1000, max_records=most)
         assignment = self.client._subscription.subscription.assignment
         states = {partition: assignment.state_value(partition) for partition in assignment.tps}
         return fetched, {p: s.position for p, s in states.items() if s.has_valid_position}
@@ -130,33 +129,26 @@ class BatchConsumer(driver.Consumer):
         self._between_batches.set()
         self._batch_tracker: OffsetTracker | None = None
         self._rebalances = 0
-        self._fetching: tuple[OffsetTracker, asyncio.Future[_Fetched]] | None = None
         self._leaving = False
 
     def _new_consumer_thread(self) -> ConsumerThread:
-        self.thread = ConsumerThread(self, loop=self.loop, beacon=self.beacon)
+        self.thread = ConsumerThread(
+            self, loop=self.loop, thread_loop=self.loop, beacon=self.beacon
+        )
         return self.thread
-
-    def fetch_ahead(self) -> None:
-        """Start the next fetch now, if it is due. The tracker learns of it only in `next_batch`."""
-        tracker = self.tracker
-        if tracker and tracker.is_empty and not self._fetching and self.has_joined.is_set():
-            most = cast(App, self.app).batch_size
-            self._fetching = tracker, self.thread.call(self.thread.fetch(most))
 
     async def next_batch(self) -> list[Record]:
         """Return the next records, or none after a short wait. Call `finish` on them."""
         while not self.has_joined.is_set():
             await self.has_joined.wait()
-        self.fetch_ahead()
-        if fetching := self._fetching:
-            fetched, self._fetching = await fetching[1], None
-            if fetching[0] is not self.tracker or not self.has_joined.is_set():
-                return []
-            fetching[0].add(*fetched)
         if (tracker := self.tracker) is None:
             await self._open_tracker()
             return []
+        if tracker.is_empty:
+            fetched = await self.thread.fetch(cast(App, self.app).batch_size)
+            if tracker is not self.tracker or not self.has_joined.is_set():
+                return []
+            tracker.add(*fetched)
         if batch := tracker.take():
             self._batch_tracker = tracker
             self._between_batches.clear()
@@ -165,7 +157,7 @@ class BatchConsumer(driver.Consumer):
     async def _open_tracker(self) -> None:
         rebalances = self._rebalances
         with suppress(IllegalStateError):  # Another rebalance has begun.
-            committed = await self.thread.call(self.thread.rewind())
+            committed = await self.thread.rewind()
             if rebalances == self._rebalances:
                 self.tracker = OffsetTracker(committed)
 
@@ -180,7 +172,7 @@ class BatchConsumer(driver.Consumer):
         if not tracker or self.holds_commits or not (offsets := tracker.uncommitted()):
             return False
         try:
-            await self.thread.call(self.thread.client.commit(offsets))
+            await self.thread.client.commit(offsets)
         except (CommitFailedError, IllegalStateError):
             return False  # The group has moved on, and the next owner repeats these records.
         tracker.committed.update(offsets)
@@ -210,7 +202,7 @@ class BatchConsumer(driver.Consumer):
         """Wait so long for the batch in hand, commit, and give the partitions to the others."""
         self._leaving = True
         await self._hand_over(patience)
-        await asyncio.wait_for(self.thread.call(self.thread.client.stop()), _HANDOVER_SECONDS)
+        await asyncio.wait_for(self.thread.client.stop(), _HANDOVER_SECONDS)
 
     async def _drain_messages(self, fetcher: Any) -> None:
         """Faust pushes nothing: the agent pulls, which is also the back-pressure."""

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, TypeVar
 
 from ...engine.runtime.scheduler import PeriodicTask
@@ -45,6 +46,8 @@ class Role(ABC, Generic[InputT, EventT]):
     further_topics: Sequence[str] = ()
     """Topics that `further_messages` and tasks write to; they must exist at the start."""
     batch_size: int
+    is_quick = False
+    """Whether a few inputs take milliseconds, so that `begin` is worth calling."""
 
     @abstractmethod
     def open(self) -> None:
@@ -53,6 +56,15 @@ class Role(ABC, Generic[InputT, EventT]):
     @abstractmethod
     def events(self, inputs: Sequence[InputT], origins: Sequence[Origin]) -> Sequence[EventT]:
         """Return one event for each input. After an error, each input is tried alone."""
+
+    def begin(
+        self, inputs: Sequence[InputT], origins: Sequence[Origin]
+    ) -> Sequence[EventT] | Callable[[], Sequence[EventT]]:
+        """Do as much of `events` as is quick and changes nothing, on the event loop.
+
+        Return the events if the batch has no further messages, and otherwise the rest of the work.
+        """
+        return partial(self.events, inputs, origins)
 
     def further_messages(self, outcomes: Sequence[Outcome[InputT, EventT]]) -> Sequence[Message]:
         """Return what else the broker must acknowledge before the batch's offsets are committed.

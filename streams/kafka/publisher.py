@@ -1,9 +1,10 @@
 """Write messages, and return only when the broker has acknowledged them all."""
 
 import asyncio
+import random
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from aiokafka import AIOKafkaProducer
 from aiokafka.errors import (
@@ -12,6 +13,7 @@ from aiokafka.errors import (
     MessageSizeTooLargeError,
     RecordListTooLargeError,
 )
+from aiokafka.partitioner import murmur2
 from more_itertools import constrained_batches
 
 from ...schemas import limits
@@ -39,7 +41,7 @@ class Publisher:
     def __init__(self, settings: KafkaSettings) -> None:
         self._settings = settings
         self._producer: Any = None
-        self._partitions: dict[str, int] = {}
+        self._topics: set[str] = set()
         self._limits: dict[str, int] = {}
         self._turn = asyncio.Lock()
 
@@ -72,8 +74,8 @@ class Publisher:
             await producer.client.close()
 
     async def _connect(self, topics: set[str]) -> None:
-        if not topics <= self._partitions.keys():
-            self._partitions.update(await require_topics(self._settings, sorted(topics)))
+        if not topics <= self._topics:
+            self._topics.update(await require_topics(self._settings, sorted(topics)))
         if self._producer is None:
             self._producer = AIOKafkaProducer(
                 **client_options(self._settings),
@@ -108,18 +110,39 @@ class Publisher:
         return None
 
     async def _write_together(self, messages: Sequence[Message]) -> Message | None:
+        """A batch has one receipt, which stands for its first message."""
+        firsts: list[Message] = []
         receipts: list[asyncio.Future[object]] = []
         try:
-            for topic, key, value, _, partition, headers in messages:
-                chosen = partition if (partition or 0) < self._partitions[topic] else None
-                sending = self._producer.send(topic, value, key, chosen, headers=list(headers))
+            for partition, first, batch in await self._batches(messages):
+                sending = self._producer.send_batch(batch, first.topic, partition=partition)
                 receipts.append(await sending)
+                firsts.append(first)
         except KafkaError:
             # An earlier refusal fails later sends too, and is the real cause.
-            if refused := await self._acknowledged(messages, receipts):
+            if refused := await self._acknowledged(firsts, receipts):
                 return refused
             raise
-        return await self._acknowledged(messages, receipts)
+        return await self._acknowledged(firsts, receipts)
+
+    async def _batches(self, messages: Sequence[Message]) -> list[tuple[int, Message, Any]]:
+        """Pack each partition's messages, which is several times as fast as sending each."""
+        counts: dict[str, int] = {}
+        filling: dict[tuple[str, int], Any] = {}
+        batches: list[tuple[int, Message, Any]] = []
+        for message in messages:
+            topic, key, value, _, partition, headers = message
+            if topic not in counts:
+                counts[topic] = len(await self._producer.partitions_for(topic))
+            if partition is None or partition >= counts[topic]:
+                partition = _partition_of(key, counts[topic])
+            fields = {"key": key, "value": value, "timestamp": None, "headers": list(headers)}
+            batch = filling.get((topic, partition))
+            if batch is None or batch.append(**fields) is None:
+                batch = filling[topic, partition] = self._producer.create_batch()
+                batch.append(**fields)  # An empty batch takes a message of any size.
+                batches.append((partition, message, batch))
+        return batches
 
     async def _acknowledged(
         self, messages: Sequence[Message], receipts: Sequence["asyncio.Future[object]"]
@@ -162,6 +185,12 @@ class Publisher:
                 "raise its max.message.bytes"
             )
         self._limits[refused.topic] = limit
+
+
+def _partition_of(key: bytes | None, count: int) -> int:
+    return (
+        random.randrange(count) if key is None else (cast(int, murmur2(key)) & 0x7FFFFFFF) % count
+    )
 
 
 def _size(message: Message) -> int:

@@ -4,8 +4,9 @@ import gc
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from ...engine.monitoring import Delivery, Erasure, Finding, StoreScreening
 from ...engine.monitoring.filing import finding_of
@@ -16,7 +17,7 @@ from ...schemas.inputs import CustomerRecord
 from ...schemas.matches import MatchEvent
 from ...schemas.reviews import Position
 from ...schemas.settings.groups import Settings
-from ...storage.records import Journalling, Outbox
+from ...storage.records import Journalling, Outbox, Transaction
 from ...storage.store import Changes, Store
 from ...telemetry import metrics
 from ...telemetry.logs import log
@@ -41,6 +42,7 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
 
     name = "screening"
     schema = CustomerRecord
+    is_quick = True
 
     def __init__(self, store: Store, settings: Settings) -> None:
         self.input_topic, self.output_topic = Topics.of(settings).of_role(self.name)
@@ -50,6 +52,8 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
         self._cases, self._relay = self._screening.cases, OutboxRelay(store, settings)
         self.further_topics = self._relay.topics
         self._findings: dict[tuple[int, int], Finding] = {}
+        self._begun: Transaction | None = None
+        """What was read for the batch in hand."""
         self._unfiled: list[_Item] = []
         self._outbox = Outbox(store)
         self._being_journalled: Changes = {}
@@ -60,6 +64,9 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
         report_screening(self._screening)  # Failed updates may be why no list loads.
         self._engine = self._screening.engine()
         report_screening(self._screening)
+        # Every full garbage collection would otherwise walk the libraries, and stall a batch.
+        gc.collect()
+        gc.freeze()
         self._note_new_list()
 
     @property
@@ -69,7 +76,19 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
     def events(
         self, inputs: Sequence[CustomerRecord], origins: Sequence[Origin]
     ) -> list[MatchEvent]:
-        findings = self._cases.examine(self._engine, inputs, origins)
+        return self._events_of(self._cases.find(self._engine, inputs, origins), origins)
+
+    def begin(
+        self, inputs: Sequence[CustomerRecord], origins: Sequence[Origin]
+    ) -> list[MatchEvent] | Callable[[], list[MatchEvent]]:
+        findings = self._cases.find(self._engine, inputs, origins)
+        if any(one.event.decision != "clear" or one.record.monitor for one in findings):
+            return partial(self._events_of, findings, origins)
+        return [finding.event for finding in findings]
+
+    def _events_of(self, findings: list[Finding], origins: Sequence[Origin]) -> list[MatchEvent]:
+        self._begun = Transaction(self._cases.store)
+        self._cases.apply_dismissals(self._engine, findings, self._begun)
         for origin, finding in zip(origins, findings, strict=True):
             if self._cases.needs_filing(finding):
                 self._findings[origin.partition, origin.offset] = finding
@@ -80,7 +99,8 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
     ) -> list[Message]:
         """File a batch in the order read, and return its journal entries."""
         items = [item for outcome in outcomes if (item := self._to_file(outcome))]
-        messages = self._file(items) if items else []
+        begun, self._begun = self._begun, None
+        messages = self._file(items, begun) if items else []
         self._findings.clear()
         return messages
 
@@ -111,10 +131,6 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
         report_screening(self._screening)
 
     def _note_new_list(self) -> None:
-        # Every full garbage collection would otherwise walk the list, and stall a batch.
-        gc.unfreeze()
-        gc.collect()
-        gc.freeze()
         live = self._engine.snapshot
         log.info(
             "list in use",
@@ -131,10 +147,10 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
         answered = isinstance(outcome.result, MatchEvent)
         return Delivery(finding, _position(record)) if finding and answered else None
 
-    def _file(self, items: list[_Item]) -> list[Message]:
+    def _file(self, items: list[_Item], begun: Transaction | None) -> list[Message]:
         with self._filing:
             try:
-                messages, self._being_journalled = self._file_now([*self._unfiled, *items])
+                messages, self._being_journalled = self._file_now([*self._unfiled, *items], begun)
             except StoreError as error:
                 self._erase_ahead(items)
                 if len(self._unfiled) >= _MOST_UNFILED:
@@ -158,12 +174,14 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
         with suppress(StoreError):
             self._cases.file(erasures)
 
-    def _file_now(self, items: list[_Item]) -> tuple[list[Message], Changes]:
+    def _file_now(
+        self, items: list[_Item], begun: Transaction | None = None
+    ) -> tuple[list[Message], Changes]:
         """Return the journal entries, and their rows as stored."""
         stored: Changes = {}
         whole: Changes = {}
         markers: Changes = {}
-        for filed in self._cases.file_in_steps(items, Journalling.BY_CALLER):
+        for filed in self._cases.file_in_steps(items, Journalling.BY_CALLER, begun):
             stored |= filed.stored
             whole |= filed.whole
             markers |= filed.markers
@@ -174,9 +192,10 @@ class ScreeningRole(Role[CustomerRecord, MatchEvent]):
 
     def _journal(self, publish: Publish) -> None:
         report_backlogs(self._cases)
-        while self._journalled:
-            self._outbox.correct(self._journalled[0])
-            self._journalled.popleft()
+        if batches := self._journalled.copy():
+            self._outbox.correct({slot: row for rows in batches for slot, row in rows.items()})
+            for _ in batches:
+                self._journalled.popleft()
         self._relay.send_in_turn(publish)
         with self._filing:
             if self._unfiled:

@@ -42,6 +42,8 @@ def misbehave(given):
 
 
 class LightRole(Role):
+    is_quick = True
+
     def __init__(self, name):
         self.name = name
         self.topics = Topics.of(Settings())

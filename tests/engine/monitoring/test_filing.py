@@ -11,7 +11,7 @@ from acrostream.schemas.events import Origin
 from acrostream.schemas.reviews import Position
 from acrostream.schemas.settings.groups import Settings
 from acrostream.storage.records import Journalling, Outbox
-from acrostream.storage.records.forms import brief_customer, read_customer
+from acrostream.storage.records.forms import brief_customer, read_customer, screened_at
 from acrostream.storage.store.sqlite import SqliteStore
 from acrostream.streams.monitoring import OutboxRelay
 from support.onboarding import BRUMVALE, HALVEX, Office, entry, everything_in, monitored
@@ -177,3 +177,4 @@ def test_the_brief_form_of_a_customer_loses_nothing(office):
     for change in ({}, {"origin": None, "metadata": {}, "id": "x", "trigger": "list_change"}):
         row = kept.model_copy(update={"event": kept.event.model_copy(update=change), "kept_at": ""})
         assert read_customer(brief_customer(row)) == row
+        assert screened_at(brief_customer(row)) == row.event.emitted_at
