@@ -30,6 +30,7 @@ RUN apt-get update \
 COPY --from=build /opt/acrostream /opt/acrostream
 ENV PATH=/opt/acrostream/bin:${PATH} \
     PYTHONUNBUFFERED=1 \
+    ACROSTREAM_CACHE=/home/acrostream/cache \
     HF_HOME=/opt/models \
     NUMBA_CACHE_DIR=/home/acrostream/compiled
 USER 10001:10001

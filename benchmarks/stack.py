@@ -82,6 +82,7 @@ class Stack:
         for name in [name for name in os.environ if name.startswith("ACROSTREAM_")]:
             del os.environ[name]
         settings = {**_SETTINGS, "kafka": self.kafka.address, "store": self.redis.url}
+        settings["cache"] = str(folder / "cache")
         os.environ.update({f"ACROSTREAM_{name.upper()}": v for name, v in settings.items()})
         self.settings = Settings()
         self.topics = Topics.of(self.settings)

@@ -29,7 +29,7 @@ def main() -> None:
     twins = [Entity(list="twins", id=str(n), name=_FLOODED) for n in range(_FLOOD_ENTRIES)]
     with tempfile.TemporaryDirectory() as folder, RedisServer(Path(folder)) as server:
         client: Any = redis.Redis.from_url(server.url)
-        with open_store(Settings(store=server.url, namespace="")) as store:
+        with open_store(Settings(store=server.url, namespace="", cache=folder)) as store:
             Watchlist(store).load([*listed(None), *twins])
             screener = Screener.from_store(store, auto_refresh=False)
 

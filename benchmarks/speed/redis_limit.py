@@ -63,8 +63,9 @@ def limits(inputs: Inputs) -> Iterator[Figure]:
     with (
         tempfile.TemporaryDirectory() as folder,
         RedisServer(Path(folder), persistent=True) as server,
-        open_store(settings := Settings(store=server.url, namespace="", device="cpu")) as store,
     ):
+        settings = Settings(store=server.url, namespace="", device="cpu", cache=folder)
+        store = open_store(settings)
         Watchlist(store).load(inputs.entities())
         screening = StoreScreening(store, settings, Journalling.OUTBOX)
         records = list(map(CustomerRecord.parse, inputs.records()))
