@@ -1,6 +1,5 @@
 """Put one event in the outbox for each version of the watchlist that goes live."""
 
-from collections import Counter
 from itertools import pairwise
 from typing import Literal
 
@@ -11,7 +10,7 @@ from ...schemas.watchlist_events import ListChange, WatchlistEvent
 from ...storage.records import OutgoingEvent, Transaction, read_row, transact, write_row
 from ...storage.store import Store
 from ...storage.watchlist import Release, Watchlist
-from .differences import difference, earlier_snapshot
+from .differences import count_difference, earlier_snapshot
 
 _ANNOUNCED = ("journal", "announced")
 
@@ -65,5 +64,4 @@ def _describe(watchlist: Watchlist, before: Release | None, release: Release) ->
 def _count(watchlist: Watchlist, before: Release, release: Release) -> list[dict[str, int]]:
     """Count the added, the changed and the removed entries by list, if both versions are kept."""
     old, new = (earlier_snapshot(watchlist, one.version) for one in (before, release))
-    parts = difference(old, new) if old and new else ()
-    return [Counter(entity.list for entity in part) for part in parts]
+    return count_difference(old, new) if old and new else []

@@ -133,15 +133,16 @@ class Rescreener:
         return target
 
     def _changes(self, target: Target, previous: Snapshot, live: Snapshot) -> _Changes | None:
-        """Return None if a version to compare with is gone. Usually it is still in memory."""
+        """Return None if a version to compare with is gone, or differs in very many entries."""
         listed: dict[tuple[str, str], Entity] = {}
         touched: set[int] = set()
         news: dict[tuple[str, str], Literal["added", "changed"]] = {}
         for version in set(target.behind or ()) - {live.version}:
             in_memory = version == previous.version
-            if not (old := previous if in_memory else earlier_snapshot(self._watchlist, version)):
+            old = previous if in_memory else earlier_snapshot(self._watchlist, version)
+            if not old or not (found := difference(old, live)):
                 return None
-            added, changed, removed = difference(old, live)
+            added, changed, removed = found
             listed |= {(entity.list, entity.id): entity for entity in added + changed}
             news.update(((one.list, one.id), "changed") for one in changed)
             news.update(((one.list, one.id), "added") for one in added)

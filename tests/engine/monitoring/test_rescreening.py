@@ -4,7 +4,7 @@ from unittest import mock
 import pytest
 
 from acrostream.engine import Screener
-from acrostream.engine.monitoring import Rescreener, rescreening
+from acrostream.engine.monitoring import Rescreener, differences, rescreening
 from acrostream.storage.customers import Summary
 from acrostream.storage.watchlist import Watchlist
 from support.onboarding import BRUMVALE, HALVEX, Office, entry, monitored
@@ -63,6 +63,13 @@ def test_every_kind_of_match_selects_its_customer(office, customer, listed):
     assert office.screen({"id": "c", "monitor": True, **customer}).decision == "clear"
     office.change_list(listed)
     assert [match.entity_id for match in office.rescreen()["c"].matches] == [listed.id]
+
+
+def test_a_change_too_large_to_hold_screens_everyone(office, monkeypatch):
+    monkeypatch.setattr(differences, "_MOST_HELD", 1)
+    office.screener.screen([monitored("c", "Brumvale Castings"), *BYSTANDERS])
+    office.change_list(BRUMVALE, entry("other", "Quillon Mills"))
+    assert (list(office.rescreen()), office.screened) == (["c"], 1 + len(BYSTANDERS))
 
 
 def test_lifting_one_hit_never_clears_another(office):
