@@ -18,7 +18,7 @@ from acrostream.engine import Screener
 from acrostream.evaluation.screening import Case, names_only, outcome_of, rates
 from acrostream.models.screening.acronyms import matcher
 from acrostream.models.screening.acronyms.forms import long_text
-from acrostream.models.screening.acronyms.likelihood import Likelihood, LongForms
+from acrostream.models.screening.acronyms.likelihood import Likelihood
 from acrostream.models.screening.parsing.layout import Records
 from acrostream.readers.files import Row, read_json_rows
 from acrostream.schemas import CustomerRecord
@@ -36,25 +36,26 @@ def _cases(file: Path) -> list[Case]:
 @contextmanager
 def _rules_alone() -> Generator[None]:
     """Score each proposed pair by the likelihood with which the rules proposed it."""
+    own = matcher.AcronymMatcher
+    pairs, likelihoods = own._pairs, own._likelihoods
     estimates: dict[tuple[str, str], float] = {}
-    pairs, likelihoods = matcher.AcronymMatcher._pairs, LongForms.likelihoods
 
     def noting(
         self: matcher.AcronymMatcher, found: Records, shorts: matcher._Side, longs: matcher._Side
     ) -> Iterator[matcher._Pair]:
         rows: list[tuple[int, int, float, float, float]] = found.tolist()
         for short, long, estimate, _, _ in rows:
-            estimates[shorts.shorts[short][1].letters, long_text(longs.names[long])] = estimate
+            estimates[shorts.short(short)[1].letters, long_text(longs.name(long))] = estimate
         return pairs(self, found, shorts, longs)
 
-    def estimated(self: LongForms, shorts: Sequence[str], longs: Sequence[str]) -> list[Likelihood]:
-        found = zip(shorts, longs, likelihoods(self, shorts, longs), strict=True)
-        return [Likelihood(estimates.get((s, t), own), path) for s, t, (own, path) in found]
+    def estimated(
+        self: matcher.AcronymMatcher, asked: Sequence[tuple[str, int]], longs: matcher._Side
+    ) -> list[Likelihood]:
+        keys = [(letters, long_text(longs.name(long))) for letters, long in asked]
+        found = zip(keys, likelihoods(self, asked, longs), strict=True)
+        return [Likelihood(estimates.get(key, clsl), path) for key, (clsl, path) in found]
 
-    with (
-        patch.object(matcher.AcronymMatcher, "_pairs", noting),
-        patch.object(LongForms, "likelihoods", estimated),
-    ):
+    with patch.object(own, "_pairs", noting), patch.object(own, "_likelihoods", estimated):
         yield
 
 

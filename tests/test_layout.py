@@ -32,7 +32,7 @@ LAYERS = {
     "readers": ["models/screening", "models/expansion"],
     "storage": ["models/corporate", "models/expansion"],
     "engine/runtime": ["schemas"],
-    "engine/lists": ["readers", "storage"],
+    "engine/lists": ["readers", "storage", "engine/runtime"],
     "engine/screening": ["readers", "storage", "engine/runtime"],
     "engine/monitoring": ["engine/screening"],
     "engine/expansion": ["engine/screening", "models/mentions"],

@@ -3,16 +3,18 @@
 import argparse
 import os
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
-from . import avro, clsl, documents, logic_v2, redis_limit, screening, worker
+from . import avro, clsl, documents, logic_v2, redis_limit, scale, screening, worker
 from .measuring import Figure, Inputs, in_new_process, report
 
 PARTS: dict[str, Callable[[Inputs], Iterator[Figure]]] = {
     "screener": screening.against_rapidfuzz,
     "logic-v2": logic_v2.on_candidates,
     "pruning": screening.pruning,
-    "tenfold": screening.tenfold_list,
+    "quarter-million": partial(scale.beside_large_list, 250_000, 2),
+    "million": partial(scale.beside_large_list, 1_000_000, 3),
     "clsl": clsl.against_canine,
     "definitions": documents.definitions,
     "expansion": documents.whole_expansion,

@@ -1,6 +1,8 @@
 """What the measurements share: their inputs, a CPU clock and the form of a result."""
 
 import multiprocessing
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -56,10 +58,11 @@ class Inputs(NamedTuple):
         """Read the screening benchmark's list."""
         return read_list(self.data / "screening/watchlist.jsonl.gz")
 
-    def records(self) -> list[dict[str, Any]]:
+    def records(self, *, clean: bool | None = None) -> list[dict[str, Any]]:
         """Return the benchmark's queries, one for each name, without their labels."""
         by_name = {row["name"]: row for row in self.rows("screening/queries.*.jsonl.gz")}
-        return [{key: row.get(key) for key in _RECORD_FIELDS} for row in by_name.values()]
+        rows = (row for row in by_name.values() if clean in (None, not row["expected"]))
+        return [{key: row.get(key) for key in _RECORD_FIELDS} for row in rows]
 
 
 def rate(
@@ -79,6 +82,20 @@ def in_new_process(work: Callable[..., _Result], *arguments: object) -> _Result:
     """Give some work cold caches and its own peak of memory."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(work, *arguments).result()
+
+
+def start_command(*arguments: str) -> subprocess.Popen[bytes]:
+    """Start `acrostream`, without its output."""
+    command = [sys.executable, "-m", "acrostream.cli", *arguments]
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+def command_seconds(*arguments: str) -> float:
+    """Run `acrostream`, and return how long it took."""
+    started = time.perf_counter()
+    if start_command(*arguments).wait():
+        raise SystemExit(f"acrostream {' '.join(arguments)} failed")
+    return time.perf_counter() - started
 
 
 def resident_megabytes(process_id: int | None = None) -> float:

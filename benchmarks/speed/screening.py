@@ -1,10 +1,8 @@
-"""The Screener against brute force, against itself unpruned, and on a larger list."""
+"""The Screener against brute force, and against itself unpruned."""
 
-import resource
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from more_itertools import chunked
 from rapidfuzz import fuzz, process
 
 from acrostream.engine import Screener
@@ -13,10 +11,9 @@ from acrostream.schemas import Entity
 from acrostream.schemas.settings.groups import Settings
 from acrostream.storage.watchlist import Snapshot
 
-from .larger_list import enlarged
 from .measuring import Figure, Inputs, rate
 
-_BATCH, _PEER_RECORDS = 256, 600
+_PEER_RECORDS = 600
 # Loading compiled code is part of starting, not of screening. No benchmark query has these names.
 _WARM_UP = [{"id": "w", "name": name} for name in ("QZVK", "Quorzel Vantik Freight Ltd")]
 
@@ -45,37 +42,24 @@ def against_rapidfuzz(inputs: Inputs) -> Iterator[Figure]:
     ours, peer = rate(_screener(entities).screen, records), peer_rate(entities, records)
     yield Figure("rapidfuzz", peer, "records/CPU-s")
     yield Figure("Screener", ours, "records/CPU-s")
-    yield Figure("Screener against rapidfuzz", ours / peer, "times", at_least=35)
+    yield Figure("Screener against rapidfuzz", ours / peer, "times", at_least=60)
 
 
 def pruning(inputs: Inputs) -> Iterator[Figure]:
+    """Screen every record both ways."""
+    entities = inputs.entities()
+    return lost_to_pruning(
+        _screener(entities), _screener(entities, exhaustive=True), inputs.records()
+    )
+
+
+def lost_to_pruning(
+    usual: Screener, exhaustive: Screener, records: Sequence[dict[str, Any]]
+) -> Iterator[Figure]:
     """Count the alerts, as (record, entry), that only scoring every name finds."""
-    entities, records = inputs.entities(), inputs.records()
-
-    def alerts(**options: Any) -> set[tuple[str, str]]:
-        events = _screener(entities, **options).screen(records)
-        return {(event.id, match.entity_id) for event in events for match in event.matches}
-
-    pruned, every = alerts(), alerts(exhaustive=True)
+    pruned, every = (
+        {(event.id, one.entity_id) for event in screener.screen(records) for one in event.matches}
+        for screener in (usual, exhaustive)
+    )
     yield Figure(f"alerts on {len(records)} records, scoring every name", len(every), "alerts")
-    yield Figure("alerts lost to pruning", 100 * len(every - pruned) / len(every), "%", at_most=0.2)
-
-
-def tenfold_list(inputs: Inputs) -> Iterator[Figure]:
-    """The lists take turns on each batch, so that the machine's drift falls on both.
-
-    They also take turns at going first, which is who finds the cache of words cold.
-    """
-    entities, records = inputs.entities(), inputs.records()
-    large = _screener(enlarged(entities, 10))
-    large.screen(records[:_BATCH])
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
-    usual = _screener(entities)
-    seconds, timed = {usual: 0.0, large: 0.0}, records[_BATCH:]
-    for turn, batch in enumerate(chunked(timed, _BATCH)):
-        for screener in (usual, large) if turn % 2 else (large, usual):
-            seconds[screener] += len(batch) / rate(screener.screen, batch)
-    yield Figure("Screener, tenfold list", len(timed) / seconds[large], "records/CPU-s")
-    ratio = seconds[large] / seconds[usual]
-    yield Figure("cost of a record, tenfold list", ratio, "times", at_most=3)
-    yield Figure("peak memory, tenfold list", peak, "MB", at_most=2000)
+    yield Figure("  lost to pruning", 100 * len(every - pruned) / len(every), "%", at_most=0.2)

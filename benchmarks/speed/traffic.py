@@ -46,8 +46,9 @@ def stream(
     records: Sequence[dict[str, Any]],
     per_second: float,
     encode: Encode = orjson.dumps,
+    until: Callable[[bytes], bool] = lambda _: False,
 ) -> Run:
-    """Send on a fixed schedule, however far behind the worker falls, and read every event."""
+    """Send on a fixed schedule, however far behind the worker falls, and read the events."""
     config: dict[str, Any] = {"bootstrap.servers": stack.kafka.address, "log_level": 0}
     producer = Producer({**config, "socket.nagle.disable": True, "linger.ms": 1})
     consumer = Consumer({**config, "group.id": "timing", "enable.auto.commit": False})
@@ -75,6 +76,8 @@ def stream(
         now = time.perf_counter()
         for event in events:
             latencies.setdefault(event.key(), now - sent[event.key()])
+        if events and until(events[-1].value()):
+            break
     consumer.close()
     return Run(list(latencies.values()), now - started)
 

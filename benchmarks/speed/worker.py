@@ -1,15 +1,13 @@
 """Real workers between Kafka and Redis: cost, latency beside a bare echo, and two processes."""
 
 import statistics
-import subprocess
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..stack import Stack, running_stack
 from .latency_plot import Point, draw_latency
-from .measuring import Figure, Inputs, resident_megabytes
+from .measuring import Figure, Inputs, command_seconds, resident_megabytes
 from .screening import peer_rate
 from .traffic import AT_ONCE, ECHO, WORKER, drain, new_worker, stream
 
@@ -83,17 +81,11 @@ def _beside_echo(steady: Sequence[Point], echoed: Sequence[Point]) -> Iterator[F
 
 def starting(inputs: Inputs) -> Iterator[Figure]:
     """Wall-clock times, with compiled code already cached."""
-
-    def seconds(*arguments: str) -> float:
-        started = time.perf_counter()
-        command = [sys.executable, "-m", "acrostream.cli", *arguments]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        return time.perf_counter() - started
-
-    helping = statistics.median(seconds("--help") for _ in range(5))
+    helping = statistics.median(command_seconds("--help") for _ in range(5))
     yield Figure("acrostream --help", helping, "s", at_most=0.5)
     with running_stack([]) as stack:
-        indexing = seconds("watchlist", "load", str(inputs.data / "watchlists/ofac/sdn.csv.gz"))
+        sdn = inputs.data / "watchlists/ofac/sdn.csv.gz"
+        indexing = command_seconds("watchlist", "load", str(sdn))
         yield Figure("indexing the OFAC SDN list", indexing, "s", at_most=45)
         started = time.perf_counter()
         with new_worker(stack) as worker:

@@ -47,6 +47,7 @@ def load(
 
     Example: acrostream watchlist load sdn.csv our-own-list.xlsx
     """
+    from ...engine.runtime.garbage import collector_paused
     from ...readers.lists.reading import gather_lists
     from ...schemas.settings.groups import Settings
     from ...storage.watchlist.snapshot import pack_lists
@@ -54,7 +55,7 @@ def load(
 
     faults = Refusals("forced past")
     settings = Settings()
-    with _opened(settings) as (watchlist, indexing):
+    with _opened(settings) as (watchlist, indexing), collector_paused():
         with busy("Reading"):
             on_fault = faults if force else None
             lists = gather_lists(

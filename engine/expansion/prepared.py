@@ -1,7 +1,5 @@
 """What expansion derives from the lists: one table of keys for each segment, kept in the cache."""
 
-from functools import partial
-
 import numpy as np
 
 from ...models.mentions.context import mention_values
@@ -9,7 +7,7 @@ from ...models.mentions.listed_words import WordKeys
 from ...models.mentions.lookup import Lookup
 from ...models.screening.index.building import positions
 from ...models.screening.index.merging import Part, renumbered
-from ...models.screening.parsing.keys import Keys, bucket_starts, key_table, sorted_by_key
+from ...models.screening.parsing.keys import Keys, bucket_starts, sorted_by_key
 from ...models.screening.version import matching_version
 from ...schemas.events import content_hash
 from ...storage.watchlist import Arrays, Snapshot
@@ -17,7 +15,7 @@ from ...storage.watchlist.entries import Entries
 from ..runtime.garbage import collector_paused
 from .listed import listed_keys
 
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise this with any change to the keys or the arrays."""
 _READ_AT_ONCE = 20_000
 
@@ -25,11 +23,8 @@ _READ_AT_ONCE = 20_000
 def lookup_of(snapshot: Snapshot | None) -> Lookup:
     """Map a version's tables, and first make those that the cache lacks."""
     maker = content_hash(_LAYOUT, matching_version(), mention_values())
-    each = [
-        (segment.entities, segment.derived("mentions", maker, partial(_build, segment.entities)))
-        for segment in (snapshot.segments() if snapshot else ())
-    ]
-    return Lookup([(entities, key_table(own["keys"], own["starts"])) for entities, own in each])
+    segments = snapshot.segments() if snapshot else ()
+    return Lookup([part for one in segments for part in one.derived("mentions", maker, _build)])
 
 
 @collector_paused()
@@ -46,4 +41,4 @@ def _build(entities: Entries, earlier: Arrays | None) -> Arrays:
         keys = Keys.of([[*{*words.of(entity), *listed_keys(entity)}] for entity in read])
         parts.append(Part({"keys": keys.rows()}, some))
     rows = sorted_by_key(renumbered(parts, "keys", [part.entries for part in parts]))
-    return {"keys": rows, "starts": bucket_starts(rows), "hashes": hashes}
+    return {"keys": rows, "keys_starts": bucket_starts(rows), "hashes": hashes}

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from ...readers.files import Notify
 from ...storage.watchlist import Snapshot
+from ..runtime.garbage import collector_paused
 
 
+@collector_paused()
 def read_snapshot(
     paths: Iterable[str | Path], encoding: str | None = None, *, notify: Notify | None = None
 ) -> Snapshot:

@@ -17,6 +17,7 @@ from ...storage.watchlist.changes import refuse_shrinkage
 from ...storage.watchlist.pointer import ListInfo
 from ...storage.watchlist.snapshot import PackedList, pack_lists
 from ...storage.watchlist.watchlist import Prepare, Watchlist
+from ..runtime.garbage import collector_paused
 
 _READER = 2
 """Raised when the readers take more from the same files, which are then fetched again."""
@@ -75,6 +76,7 @@ def update_lists(
     return outcomes
 
 
+@collector_paused()
 def _fetch(
     downloader: Downloader,
     feed: Feed,

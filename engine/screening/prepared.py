@@ -7,8 +7,8 @@ from ...models.corporate.gazetteer import gazetteer_version
 from ...models.corporate.places import Embargoes
 from ...models.corporate.treatment import Treatments
 from ...models.screening.index.building import LAYOUT, build_index
+from ...models.screening.index.parts import Indexed
 from ...models.screening.matcher import Lines, Matcher, Policy
-from ...models.screening.name_search import Indexed
 from ...models.screening.parsing.customers import read_customer
 from ...models.screening.signals.factors import Thresholds
 from ...models.screening.version import matching_version
@@ -19,7 +19,7 @@ from ...schemas.reviews import Setup
 from ...schemas.settings.base import CommonSettings
 from ...schemas.settings.groups import Settings
 from ...schemas.settings.screening import ScreeningSettings
-from ...storage.watchlist import Arrays, Segment, Snapshot
+from ...storage.watchlist import Arrays, Derived, Entries, Segment, Snapshot
 from ..runtime.garbage import collector_paused
 from .assessing import Rules
 
@@ -64,23 +64,25 @@ def screening_clsl(settings: CommonSettings) -> Clsl:
 
 def matcher_of(snapshot: Snapshot, clsl: Clsl, policy: Policy, *, scored: bool = True) -> Matcher:
     """Search a version. An index that is not `scored` by CLSL beforehand is not kept."""
-    segments = snapshot.segments()
-    indexes = [_indexed(one, clsl, policy.weak_aliases, scored) for one in segments]
-    return Matcher(indexes, clsl, policy)
+    segments = {
+        one.name: [Indexed(*part) for part in _index(one, clsl, policy.weak_aliases, scored)]
+        for one in snapshot.segments()
+    }
+    return Matcher(segments, clsl, policy)
 
 
-def _indexed(segment: Segment, clsl: Clsl, weak_aliases: bool, scored: bool) -> Indexed:
-    entities = segment.entities
+def _index(segment: Segment, clsl: Clsl, weak_aliases: bool, scored: bool) -> list[Derived]:
     maker = content_hash(LAYOUT, matching_version(), clsl.version, weak_aliases)
 
     @collector_paused()
-    def build(earlier: Arrays | None) -> Arrays:
+    def build(entities: Entries, earlier: Arrays | None) -> Arrays:
         options = {"weak_aliases": weak_aliases, "scored": scored}
         return build_index(entities, clsl, hashes=entities.hashes(), earlier=earlier, **options)
 
     if scored:
-        return Indexed(entities, segment.derived("names", maker, build))
-    return Indexed(entities, segment.cached("names", maker) or build(None))
+        return segment.derived("names", maker, build)
+    unkept = segment._replace(store=None)
+    return segment.cached("names", maker) or unkept.derived("names", maker, build)
 
 
 @collector_paused()
@@ -96,5 +98,5 @@ def precompute(settings: Settings, snapshot: Snapshot) -> None:
     """Index a version before it goes live, so that workers take it up at once."""
     clsl = screening_clsl(settings.common)
     for segment in snapshot.segments():
-        _indexed(segment, clsl, settings.screening.weak_aliases, scored=True)
+        _index(segment, clsl, settings.screening.weak_aliases, scored=True)
     warm_up(clsl)

@@ -1,7 +1,7 @@
 """Which entries have a key, such as a word of their names. It is far cheaper than the matcher."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...schemas.entities import Entity
-from ..screening.parsing.keys import KEY_MASK, KeyTable, hash_keys
+from ..screening.parsing.keys import KEY_MASK, hash_keys, keyed
+from ..screening.parsing.layout import Arrays, Ints
 
 Owners = NDArray[np.int32]
 """The numbers of some entries, rising."""
@@ -18,15 +19,19 @@ NOBODY: Owners = np.empty(0, np.int32)
 _REMEMBERED = 65_536
 
 
+Part = tuple[Arrays, Callable[[int], Entity | None], Ints]
+"""A table of `keys`, its entries by number, and the numbers of those that are no longer listed."""
+
+
 class Lookup:
     """The tables of a version's segments, as one. Entries are numbered through them."""
 
-    def __init__(self, segments: Sequence[tuple[Sequence[Entity], KeyTable]]) -> None:
-        self._entities = [entities for entities, _ in segments]
-        self._firsts = [0, *accumulate(map(len, self._entities))]
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self._entities = [entity for _, entity, _ in parts]
+        self._firsts = [0, *accumulate(len(arrays["hashes"]) for arrays, _, _ in parts)]
         tables = [
-            (first, rows, rows["key"].data, starts.data, shift)
-            for first, (_, (rows, starts, shift)) in zip(self._firsts, segments, strict=False)
+            (first, keyed(arrays, "keys"), gone)
+            for first, (arrays, _, gone) in zip(self._firsts, parts, strict=False)
         ]
 
         # Keys come one at a time, and a call of compiled code costs more than this search.
@@ -34,15 +39,17 @@ class Lookup:
         def owners(text: str) -> Owners:
             hashed = int.from_bytes(hash_keys([text]), "little", signed=True)
             key, found = hashed & KEY_MASK, NOBODY
-            for first, rows, keys, starts, shift in tables:
-                start, stop = starts[key >> shift], starts[(key >> shift) + 1]
+            for first, (rows, starts, shift), gone in tables:
+                start, stop = starts.item(key >> shift), starts.item((key >> shift) + 1)
+                keys = rows["key"].data
                 start, stop = (
                     bisect_left(keys, key, start, stop),
                     bisect_right(keys, key, start, stop),
                 )
                 if start < stop:
                     own = rows[start:stop]
-                    own = own["owner"][own["check"] == hashed >> 32] + first
+                    own = own["owner"][own["check"] == hashed >> 32]
+                    own = (own[np.isin(own, gone, invert=True)] if len(gone) else own) + first
                     found = np.concatenate((found, own)) if len(found) else own
             return found
 
@@ -56,8 +63,8 @@ class Lookup:
         """Read the entries that have a key, in order of list and id."""
         found: list[Entity] = []
         for owner in self.owners(key).data:
-            segment = bisect_right(self._firsts, owner) - 1
-            found.append(self._entities[segment][owner - self._firsts[segment]])
+            part = bisect_right(self._firsts, owner) - 1
+            found += filter(None, [self._entities[part](owner - self._firsts[part])])
         return sorted(found, key=lambda entity: (entity.list, entity.id))
 
 

@@ -1,19 +1,19 @@
 """Match customers against list entries by name, acronym and identifier."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
+from more_itertools import map_reduce
 from msgspec import Struct
 
 from ...schemas.entities import Entity
 from ...schemas.matches import Match, MatchMethod
 from ..alignment.clsl import Clsl
-from .acronyms.priors import ListPrior
 from .evidence import Fields, acronym_alignment, as_given, respaced_evidence, word_evidence
 from .index.building import build_index
-from .name_search import Batch, Indexed, NameHit, NameSearch
+from .index.parts import Indexed, prior_of
+from .name_search import Batch, NameHit, NameSearch
 from .parsing.customers import Customer
 from .parsing.layout import NameTable
 from .parsing.listed import ListedName
@@ -29,6 +29,7 @@ from .signals.factors import (
 from .signals.identifiers import IdentifierHit
 from .sketches import read_sketches
 from .words.matcher import Link
+from .words.pruning import Queries
 from .words.rarity import Rarity
 
 _ROUNDING = 1e-4
@@ -73,7 +74,7 @@ class _Found(Struct, frozen=True, gc=False):
     effects: list[Effect]
     review: float
     entity: Entity
-    segment: NameSearch
+    search: NameSearch
     hit: NameHit | None = None
 
     def rank(self) -> tuple[float, float, int]:
@@ -88,27 +89,29 @@ def _rank(found: _Found) -> tuple[bool, float, str, str]:
 class Matcher:
     """Searches indexed entries. Threads may share it, and a result never depends on its batch.
 
+    `segments` has a large list under its name, and all the others under the empty one.
     With `whole`, rarity and the allowance for chance are that matcher's, and so are the scores.
     """
 
     def __init__(
         self,
-        segments: Sequence[Indexed],
+        segments: Mapping[str, Sequence[Indexed]],
         clsl: Clsl,
         policy: Policy,
         whole: "Matcher | None" = None,
     ) -> None:
         self._clsl, self._policy = clsl, policy
+        parts = [part for own in segments.values() for part in own]
         if whole:
-            self._rarity, self._prior = whole._rarity, whole._prior
+            self._rarity, self._priors = whole._rarity, whole._priors
         else:
-            entries = [one.arrays["entries"] for one in segments]
-            self._rarity = Rarity([one.arrays["stems"] for one in segments], sum(map(len, entries)))
-            organizations = sum(int(rows["has_acronyms"].sum()) for rows in entries)
-            self._prior = ListPrior(organizations, [one.keyed("countries") for one in segments])
+            self._rarity = Rarity([one.stems() for one in parts], sum(map(Indexed.size, parts)))
+            self._priors = {name: prior_of(own) for name, own in segments.items()}
         review = None if policy.exhaustive else policy.lowest_line
-        self._segments = [
-            NameSearch(one, clsl, self._rarity, self._prior, review) for one in segments
+        self._searches = [
+            NameSearch(part, clsl, self._rarity, self._priors.get(name) or prior_of(own), review)
+            for name, own in segments.items()
+            for part in own
         ]
 
     @classmethod
@@ -116,8 +119,11 @@ class Matcher:
         cls, entities: Sequence[Entity], clsl: Clsl, policy: Policy, whole: "Matcher | None" = None
     ) -> "Matcher":
         """Index a few entries in memory. CLSL reads their long forms as searches meet them."""
-        arrays = build_index(entities, clsl, weak_aliases=policy.weak_aliases, scored=False)
-        return cls([Indexed(entities, arrays)], clsl, policy, whole)
+        large, segments = whole._priors if whole else (), dict[str, list[Indexed]]()
+        for name, own in map_reduce(entities, lambda one: one.list * (one.list in large)).items():
+            arrays = build_index(own, clsl, weak_aliases=policy.weak_aliases, scored=False)
+            segments[name] = [Indexed(arrays, own.__getitem__)]
+        return cls(segments, clsl, policy, whole)
 
     def restricted_to(self, entities: Sequence[Entity]) -> "Matcher":
         """Return a matcher for a few entries, listed or not, that scores as this one would."""
@@ -141,14 +147,14 @@ class Matcher:
             chosen[number] = kept, max(0, alerts - most)
         shown = [one for kept, _ in chosen.values() for one in kept]
         links = {
-            segment: iter(segment.links(hits))
-            for segment in self._segments
-            if (hits := [one.hit for one in shown if one.hit and one.segment is segment])
+            search: iter(search.links(hits))
+            for search in self._searches
+            if (hits := [one.hit for one in shown if one.hit and one.search is search])
         }
         results = [BestMatches([], 0) for _ in customers]
         for number, (kept, left_out) in chosen.items():
             matches = [
-                self._explain(customers[number], one, next(links[one.segment]) if one.hit else [])
+                self._explain(customers[number], one, next(links[one.search]) if one.hit else [])
                 for one in kept
             ]
             results[number] = BestMatches(matches, left_out)
@@ -158,22 +164,24 @@ class Matcher:
         """Return the positions of all customers who could score `least`, and of a few more."""
         some = read_sketches(sketches)
         table = self._rarity.weigh(NameTable(some.names, some.words))
-        found = [segment.candidates(some, table, least - _ROUNDING) for segment in self._segments]
-        return np.unique(np.concatenate(found)).tolist()
+        queries = Queries(table, some.parties, least - _ROUNDING)
+        found = (search.candidates(some, queries).tolist() for search in self._searches)
+        return sorted({at for own in found for at in own})
 
     def _search(
         self, customers: Sequence[Customer], least: float
     ) -> Iterator[tuple[int, list[_Found]]]:
         """Yield the customers who match anything, with the best reason for each entry."""
-        shared = [segment.shared_numbers(customers) for segment in self._segments]
+        shared = [search.shared_numbers(customers) for search in self._searches]
         has_number = list(map(any, zip(*shared, strict=True)))
         # An identifier can lift a name that is otherwise not worth CLSL's time.
         for lift in (0, FIELDS.identifier):
             if numbers := [at for at, has in enumerate(has_number) if has == bool(lift)]:
-                batch = Batch([customers[at] for at in numbers], self._rarity, self._clsl)
+                some = [customers[at] for at in numbers]
+                batch = Batch(some, least - lift - _ROUNDING, self._rarity, self._clsl)
                 each = [
-                    self._best_per_entry(segment, batch, [own[at] for at in numbers], least, lift)
-                    for segment, own in zip(self._segments, shared, strict=True)
+                    self._best_per_entry(search, batch, [own[at] for at in numbers], least)
+                    for search, own in zip(self._searches, shared, strict=True)
                 ]
                 for at, *found in zip(numbers, *each, strict=True):
                     if any(found):
@@ -181,11 +189,10 @@ class Matcher:
 
     def _best_per_entry(
         self,
-        segment: NameSearch,
+        search: NameSearch,
         batch: Batch,
         identifiers: Sequence[dict[int, IdentifierHit]],
         least: float,
-        lift: float,
     ) -> list[dict[int, _Found]]:
         thresholds_of, customers = self._policy.thresholds_of, batch.customers
         found: list[dict[int, _Found]] = [{} for _ in customers]
@@ -197,9 +204,7 @@ class Matcher:
             thresholds = thresholds_of(best.entity)
             return thresholds is not None and best.score > most_for_acronym(thresholds) + _ROUNDING
 
-        for hit in segment.search(batch, least - lift - _ROUNDING, is_settled):
-            listed = segment.listed(hit.listed)
-            entity = segment.entities[listed.entity]
+        for hit, listed, entity in search.search(batch, is_settled):
             if not (thresholds := thresholds_of(entity)):
                 continue
             effects = name_effects(
@@ -211,20 +216,20 @@ class Matcher:
                 entity,
                 identifiers[hit.owner].get(listed.entity),
                 thresholds,
-                self._prior,
+                search.prior,
             )
-            new = _Found(total(effects), effects, thresholds.review, entity, segment, hit)
+            new = _Found(total(effects), effects, thresholds.review, entity, search, hit)
             best = found[hit.owner].get(listed.entity)
             if new.score >= least and (best is None or best.rank() < new.rank()):
                 found[hit.owner][listed.entity] = new
         for customer, shared, best in zip(customers, identifiers, found, strict=True):
             for entry, number in shared.items():
-                entity = segment.entities[entry]
-                if number.distinctive and (thresholds := thresholds_of(entity)):
+                entity = search.entity(entry)
+                if entity and number.distinctive and (thresholds := thresholds_of(entity)):
                     effects = identifier_effects(number, customer, entity, thresholds)
                     if entry not in best or total(effects) > best[entry].score:
                         best[entry] = _Found(
-                            total(effects), effects, thresholds.review, entity, segment
+                            total(effects), effects, thresholds.review, entity, search
                         )
         return found
 
@@ -232,9 +237,7 @@ class Matcher:
         entity = found.entity
         name, method, evidence = entity.name, "identifier", {"query": customer.record.name}
         if hit := found.hit:
-            name, method, evidence = self._explain_name(
-                hit, found.segment.listed(hit.listed), links
-            )
+            name, method, evidence = self._explain_name(hit, found.search.listed(hit.listed), links)
         factors = [
             {"field": field, "effect": round(effect, 4), "detail": detail}
             for field, effect, detail in found.effects

@@ -5,7 +5,7 @@ A sketch does not depend on any list, but it does on the model version.
 
 import struct
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from .parsing.layout import (
     MAX_WORDS,
     MOST_SPELLINGS,
     NAME,
+    PARTY,
     SHORT,
     WORD,
     Ints,
@@ -41,6 +42,7 @@ class Sketches(NamedTuple):
 
     names: Records
     name_owners: Ints
+    parties: Records
     words: Records
     long_names: Ints
     long_countries: Ints
@@ -68,6 +70,10 @@ def sketch(customer: Customer, clsl: Clsl) -> bytes:
     return b"".join((header, rows, words, shorts, hash_keys(sorted(keys))))
 
 
+def _pieces(joined: Records, starts: Ints, ends: Ints, kind: np.dtype[Any]) -> Records:
+    return pieces(joined, starts, ends).view(kind)
+
+
 def read_sketches(sketches: Sequence[bytes]) -> Sketches:
     """Unpack sketches, checking all that the compiled loops take on trust."""
     damaged = StoreError("a kept customer's sketch is damaged, or from another release")
@@ -75,7 +81,7 @@ def read_sketches(sketches: Sequence[bytes]) -> Sketches:
     if (sizes < _HEADER.size).any():
         raise damaged
     joined, starts = np.frombuffer(bytearray().join(sketches), np.uint8), np.cumsum(sizes) - sizes
-    headers = pieces(joined, starts, starts + _HEADER.size).view(_HEADERS)
+    headers = _pieces(joined, starts, starts + _HEADER.size, _HEADERS)
     bounds = np.column_stack((np.full(len(sizes), _HEADER.size), headers["ends"], sizes))
     kinds = (_SKETCHED_NAME, WORD, SHORT, np.dtype("<i8"))
     counts, rests = np.divmod(np.diff(bounds), [kind.itemsize for kind in kinds])
@@ -83,7 +89,7 @@ def read_sketches(sketches: Sequence[bytes]) -> Sketches:
         raise damaged
     edges = np.ascontiguousarray(bounds.T + starts)
     rows, words, shorts, keys = (
-        pieces(joined, edges[at], edges[at + 1]).view(kind) for at, kind in enumerate(kinds)
+        _pieces(joined, edges[at], edges[at + 1], kind) for at, kind in enumerate(kinds)
     )
     limits = ((rows["size"], MAX_WORDS), (shorts["size"], MAX_SHORT_LETTERS))
     limits += ((words["size"], MAX_LETTERS), (words["sound_size"], MAX_LETTERS))
@@ -98,10 +104,13 @@ def read_sketches(sketches: Sequence[bytes]) -> Sketches:
     names["size"], names["family"], names["rows"] = rows["size"], rows["family"], rows["rows"]
     names["start"] = np.cumsum(spelled) - spelled
     long_names = np.flatnonzero(rows["is_long"])
-    countries = headers["countries"][name_owners[long_names]]
+    parties = np.zeros(len(names), PARTY)
+    parties["countries"], parties["years"] = headers["countries"][name_owners], -1
+    countries = parties["countries"][long_names]
     return Sketches(
         names,
         name_owners,
+        parties,
         words,
         long_names,
         countries,

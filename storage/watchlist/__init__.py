@@ -6,6 +6,7 @@ from .pointer import ListInfo as ListInfo
 from .pointer import Pointer as Pointer
 from .pointer import Release as Release
 from .pointer import UpdateFailures as UpdateFailures
+from .segments import Derived as Derived
 from .segments import Segment as Segment
 from .snapshot import Snapshot as Snapshot
 from .watchlist import Watchlist as Watchlist

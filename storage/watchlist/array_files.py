@@ -59,8 +59,8 @@ def _unpack(data: mmap.mmap | bytearray) -> Arrays:
     arrays: Arrays = {}
     for name, kind, shape in orjson.loads(data[_HEADER_SIZE.size : offset]):
         offset += -offset % _ALIGNMENT
-        dtype = descr_to_dtype(kind if isinstance(kind, str) else list(map(tuple, kind)))
-        arrays[name] = np.ndarray(shape, dtype, data, offset)
+        described: Any = kind if isinstance(kind, str) else [(*field,) for field in kind]
+        arrays[name] = np.ndarray(shape, descr_to_dtype(described), data, offset)
         offset += arrays[name].nbytes
     return arrays
 

@@ -14,7 +14,6 @@ from xxhash import xxh3_64_hexdigest
 from ...schemas.entities import Entity
 from ...schemas.errors import InputError, NoWatchlistError
 from ..store import Store
-from .array_files import Arrays
 from .cache import Cache, Key
 from .entries import LAYOUT, Entries, ListEntries, canonical_text, entry_arrays
 from .pointer import ListInfo, Release, now, version_of
@@ -120,14 +119,9 @@ def _corrupt(what: str) -> CorruptError:
 
 
 def list_entries(store: Store, info: ListInfo, stored: bytes | None) -> ListEntries:
-    """Return a stored list's entries. Those of a large one are unpacked once, and mapped."""
-
-    def unpack(_earlier: object) -> Arrays:
-        return entry_arrays(list_text(info, stored))
-
-    if not is_large(info):
-        return ListEntries(info.name, unpack(None))
-    content = xxh3_64_hexdigest(_unsealed(info, stored))
-    # The maker is new each time, since earlier arrays are of no use here.
-    key = Key(version_of([info]), "entries", content, f"{LAYOUT}-{content}")
-    return ListEntries(info.name, Cache(store, on_disk=True).get(key, unpack) or unpack(None))
+    """Return a stored list's entries. A large one is unpacked once for each host, and mapped."""
+    cache = Cache(None, store.cache_folder if is_large(info) else None)
+    key = Key(info.digest, "entries", xxh3_64_hexdigest(_unsealed(info, stored)), LAYOUT)
+    with cache.turn(key):
+        arrays = cache.read(key) or cache.keep(key, entry_arrays(list_text(info, stored)))
+    return ListEntries(info.name, arrays)

@@ -8,12 +8,15 @@ import numpy as np
 import pytest
 
 from acrostream.engine import Screener
-from acrostream.engine.screening import precompute
+from acrostream.engine.screening import precompute, prepared
+from acrostream.engine.screening.engine import ScreeningEngine
 from acrostream.models.alignment.clsl import Clsl
 from acrostream.models.screening.index import building, rows
-from acrostream.schemas import Entity, ListedIdentifier
+from acrostream.models.screening.parsing.customers import read_customer
+from acrostream.schemas import CustomerRecord, Entity, ListedIdentifier
 from acrostream.schemas.settings.groups import Settings
 from acrostream.storage.watchlist import Snapshot, Watchlist, segments
+from acrostream.storage.watchlist.cache import VALUES
 from support.screening import screener_of
 
 WORDS = ["Norvale", "Halvex", "Torvane", "Keswick", "Ilmar", "Dorvan", "Pavo", "Ильмар", "国伟"]
@@ -106,3 +109,73 @@ def test_a_change_reads_only_what_changed_and_a_worker_nothing(store, entries_re
     assert found == results(screener_of(*own, *pep), own + pep)
     methods = {(match.list, match.method) for matches in found for match in matches}
     assert len(methods) == 2 * len(["exact", "fuzzy", "acronym", "identifier"])
+
+
+@pytest.fixture
+def load_large(store, monkeypatch):
+    """Lists of 30 entries are large, and a change to a third of one is a patch."""
+    monkeypatch.setattr(segments, "LARGE_LIST", 30)
+    monkeypatch.setattr(segments, "_MOST_PATCHED", 1 / 3)
+    return partial(Watchlist(store).load, prepare=partial(precompute, Settings()))
+
+
+def parts_in(store):
+    with mock.patch.object(prepared, "Matcher", wraps=prepared.Matcher) as spy:
+        screener = Screener.from_store(store, auto_refresh=False, remember=False)
+    return screener, len(spy.call_args.args[0]["pep"])
+
+
+def test_a_patched_list_gives_what_a_fresh_one_would(store, load_large, entries_read):
+    chance = random.Random(1)
+    ever = [invented(chance, "pep", id) for id in range(80)]
+    altered = invented(chance, "pep", 9)
+    nameless = Entity(list="pep", id="x", name="---")
+    steps = [
+        (ever[:60], 60, 1),
+        (ever[3:60], 0, 1),
+        ([*ever[3:60], nameless], 1, 2),
+        ([*ever[3:9], altered, *ever[10:62]], 3, 2),
+        ([*ever[:9], altered, *ever[10:64]], 2, 2),
+        (ever[10:], 20, 1),
+    ]
+    for listed, read, parts in steps:
+        entries_read()
+        load_large(listed)
+        screener, found_parts = parts_in(store)
+        assert (len(entries_read()), found_parts) == (read, parts)
+        asked = [*ever[:12], *ever[58:66], altered]
+        assert results(screener, asked) == results(screener_of(*listed), asked)
+
+
+def test_a_base_stays_as_long_as_a_patch_needs_it(store, load_large, entries_read):
+    chance = random.Random(2)
+    pep = [invented(chance, "pep", id) for id in range(60)]
+    for size in range(50, 60):
+        load_large(pep[:size])
+    entries_read()
+    assert parts_in(store)[1] == 2 and not entries_read()
+    for first in (20, 21, 22):
+        load_large([invented(chance, "pep", id) for id in range(first, 80)])
+    sources = {key.partition(":")[0] for key, _ in store.items(VALUES)}
+    assert len(sources) == 2
+
+
+def test_a_patch_whose_base_is_lost_is_built_again(store, load_large):
+    pep = [invented(random.Random(id), "pep", id) for id in range(41)]
+    base = load_large(pep[:40]).version
+    load_large(pep)
+    store.write({(VALUES, key): None for key, _ in store.items(VALUES) if key.startswith(base)})
+    screener, parts = parts_in(store)
+    assert parts == 1 and results(screener, pep) == results(screener_of(*pep), pep)
+
+
+def test_a_selection_of_a_large_list_scores_as_the_whole(store, load_large):
+    chance = random.Random(3)
+    listed = [invented(chance, "pep" if id % 5 else "own", id) for id in range(50)]
+    load_large(listed)
+    engine = ScreeningEngine(Watchlist(store), Settings())
+    matcher, some = engine._live.assessor.matcher, listed[:6]
+    asked = [read_customer(CustomerRecord.parse(one)) for one in customers(some)]
+    ids = {one.id for one in some}
+    whole = [[m for m in found if m.entity_id in ids] for found in matcher.match(asked, 0.7)]
+    assert any(whole) and matcher.restricted_to(some).match(asked, 0.7) == whole

@@ -24,8 +24,10 @@ def index_forms(table: ListedTable, countries: Ints, shorts: Records) -> Arrays:
     # A long form is repeated under each of its initials, so that a search reads straight on.
     rows = [np.flatnonzero(longs["initials"] & bit) for bit in LETTER_BITS.values()]
     firsts = [*map(ord, LETTER_BITS), 128]
+    longs = longs.take(np.concatenate(rows))
     return {
-        "longs": longs.take(np.concatenate(rows)),
+        "longs": longs,
+        "long_masks": np.column_stack((longs["letters"], longs["initials"])),
         "lines": lines,
         "long_starts": np.array([0, *accumulate(map(len, rows))], np.int64),
         "short_starts": shorts["text"][:, 0].astype(np.int64).searchsorted(firsts),
@@ -41,6 +43,7 @@ class ListedForms:
         shorts = arrays["shorts"]
         self.forms = Forms(shorts, arrays["longs"], arrays["lines"], table)
         self.short_starts, self.long_starts = arrays["short_starts"], arrays["long_starts"]
+        self.masks = arrays["long_masks"]
         self._listed, self._logits, self._bounds = listed, arrays["logits"], arrays["logits_bounds"]
         self._entries, self._is_long = table.names["entry"], table.names["is_long"]
 

@@ -125,8 +125,24 @@ class AcronymMatcher:
         scratch = Scratch(paths, np.empty(_SIFTED_AT_ONCE, np.uint32), np.empty(MAX_WORDS, WORD))
         found: list[Records] = []
         for forms in (
-            (asked.shorts, listed.longs, listed.lines, listed.table, side.long_starts, True),
-            (listed.shorts, asked.longs, asked.lines, asked.table, side.short_starts, False),
+            (
+                asked.shorts,
+                listed.longs,
+                side.masks,
+                listed.lines,
+                listed.table,
+                side.long_starts,
+                True,
+            ),
+            (
+                listed.shorts,
+                asked.longs,
+                side.masks,
+                asked.lines,
+                asked.table,
+                side.short_starts,
+                False,
+            ),
         ):
             question = Question(*forms, needs, _STYLES, prune)
             results, count = np.empty(0, RESULT), 1024

@@ -1,12 +1,11 @@
 """The odds of an acronym's match that do not come from its letters."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import lru_cache
 
 from ....schemas.entities import Entity
 from ..parsing.customers import Customer
-from ..parsing.keys import KeyTable, count_rows
 from ..parsing.layout import LEGAL
 from ..parsing.names import Name
 from ..parsing.weights import ACRONYM_FIELDS, ACRONYMS, FieldEffects
@@ -18,16 +17,14 @@ _VOWELS = frozenset("AEIOU")
 
 
 class ListPrior:
-    """Ten times the entries give ten times the chance hits, so they need ten times the odds."""
+    """Ten times the entries give ten times the chance hits, so they need ten times the odds.
 
-    def __init__(self, organizations: int, countries: Sequence[KeyTable]) -> None:
-        """`countries` has, for each segment, a row for each country of each organisation."""
+    Each segment has its own, or a large list would hide the acronyms of a sanctions list.
+    """
 
-        @lru_cache(maxsize=1024)
-        def listed_in(country: str) -> int:
-            return sum(count_rows(table, country) for table in countries)
-
-        self._size, self._listed_in = max(organizations, ACRONYMS.least_list_size), listed_in
+    def __init__(self, organizations: int, listed_in: Callable[[str], int]) -> None:
+        self._size = max(organizations, ACRONYMS.least_list_size)
+        self._listed_in = lru_cache(1024)(listed_in)
         self.odds = ACRONYMS.prior - math.log(self._size)
 
     def field_effects(

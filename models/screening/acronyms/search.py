@@ -47,6 +47,8 @@ class Question(NamedTuple):
 
     shorts: Records
     longs: Records
+    masks: Ints
+    """The `letters` and `initials` of listed long forms, close together."""
     lines: Records
     table: ListedTable
     """Both hold the names of the long forms."""
@@ -118,6 +120,13 @@ def _needed(short: Any, long: Any, needs: Needs) -> float:
 
 
 @inlined
+def _most_inner(short: Any, needs: Needs, slack: float) -> float:
+    """Return how many of its letters could be no word's initial, were all else at its best."""
+    spare = short["odds"] + slack - needs.same_country
+    return max(spare * (1 / _INNER_LETTER) - 1, 0.0) + 1e-6
+
+
+@inlined
 def _may_reach(short: Any, long: Any, need: float) -> bool:
     """Judge a pair by its masks alone."""
     within = count_bits(short["letters"] & ~long["initials"])
@@ -185,17 +194,23 @@ def _sift(question: Question, query: int, first: int, stop: int, sifted: Rows) -
     Each row is written, and kept by counting it, since a branch would be guessed wrong too often.
     """
     count = kept = 0
+    slack = 0.0 if question.prune else np.inf
     if question.query_is_short:
-        letters, longs = question.shorts[query]["letters"], question.longs[first:stop]
-        for at in range(len(longs)):
+        short, masks = question.shorts[query], question.masks[first:stop]
+        letters = short["letters"]
+        inner_letters = int(min(_most_inner(short, question.needs, slack), SYMBOLS))
+        for at in range(len(masks)):
             sifted[count] = first + at
-            count += letters & ~longs[at]["letters"] == 0
+            within = count_bits(letters & ~masks[at, 1])
+            count += (letters & ~masks[at, 0] == 0) & (within <= inner_letters)
     else:
-        lacking, shorts = ~question.longs[query]["letters"], question.shorts[first:stop]
+        long, shorts = question.longs[query], question.shorts[first:stop]
+        lacking, no_initials = ~long["letters"], ~long["initials"]
         for at in range(len(shorts)):
             sifted[count] = first + at
-            count += shorts[at]["letters"] & lacking == 0
-    slack = 0.0 if question.prune else np.inf
+            within = count_bits(shorts[at]["letters"] & no_initials)
+            fits = within <= _most_inner(shorts[at], question.needs, slack)
+            count += (shorts[at]["letters"] & lacking == 0) & fits
     for at in sifted[:count]:
         short, long = _pair(question, query, at)
         ours, theirs = question.shorts[short], question.longs[long]

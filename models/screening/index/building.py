@@ -15,7 +15,7 @@ from ..words.rarity import count_stems
 from .merging import Part, merge
 from .rows import KEYED_BY_ENTRY, KEYED_BY_NAME, read_rows
 
-LAYOUT = 1
+LAYOUT = 3
 """Raise this with any change to the arrays."""
 _READ_AT_ONCE = 20_000
 
@@ -41,7 +41,7 @@ def build_index(
         unread = np.setdiff1d(unread, parts[0].entries, assume_unique=True)
     for start in range(0, len(unread) or 1, _READ_AT_ONCE):
         some = unread[start : start + _READ_AT_ONCE]
-        read = [entities[at] for at in some.tolist()]
+        read = [entities[at] for at in some.data]
         parts.append(Part(read_rows(read, clsl, weak_aliases=weak_aliases, scored=scored), some))
     arrays = merge(parts)
     table = listed_table(arrays)
@@ -49,7 +49,7 @@ def build_index(
         arrays[f"{name}_starts"] = bucket_starts(arrays[name])
     arrays |= index_words(table, workspace())
     arrays |= index_forms(table, arrays["entries"]["countries"], arrays["shorts"])
-    arrays["stems"] = count_stems(table)
+    arrays["stems"] = count_stems(table, np.flatnonzero(table.names["is_primary"]))
     return arrays if hashes is None else arrays | {"hashes": hashes}
 
 

@@ -1,7 +1,7 @@
 """Join the rows of some entries with those of others. The result is as if all were read at once."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -77,9 +77,8 @@ def _distinct(vocabulary: Records, words: Records) -> tuple[Records, Records]:
     used = np.flatnonzero(np.bincount(words, minlength=len(vocabulary)))
     raw = vocabulary.take(used).view(np.uint8).reshape(-1, WORD.itemsize)
     # All other fields follow from these.
-    columns = np.concatenate(
-        [np.arange(WORD[f].itemsize) + WORD.fields[f][1] for f in _SPELLING_FIRST]
-    )
+    fields: Any = WORD.fields
+    columns = np.concatenate([np.arange(WORD[f].itemsize) + fields[f][1] for f in _SPELLING_FIRST])
     keys = np.ascontiguousarray(raw[:, columns]).view(f"S{len(columns)}").reshape(-1)
     _, firsts, rows = np.unique(keys, return_index=True, return_inverse=True)
     numbers = np.zeros(len(vocabulary), np.int32)

@@ -16,7 +16,7 @@ from ..parsing.names import Name
 from ..parsing.weights import ACRONYMS
 from ..signals.family_names import family_keys
 from ..signals.identifiers import number_keys
-from ..signals.summaries import summarise
+from ..signals.summaries import summarise_entries
 from ..words.index import index_names
 from ..words.matcher import workspace
 from ..words.rarity import lay_out
@@ -63,7 +63,7 @@ def read_rows(
         set(one.countries) if own else () for one, own in zip(entities, organizations, strict=True)
     )
     return {
-        "entries": summarise(entities),
+        "entries": summarise_entries(entities),
         "names": rows,
         **_words(names),
         "details": np.frombuffer(bytearray().join(details), np.uint8),

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_digest
 
 from ...jit.compiling import entry, inlined
-from .layout import Ints, Records
+from .layout import Arrays, Ints, Records
 
 KEY_BITS = 31
 KEY_MASK = (1 << KEY_BITS) - 1
@@ -32,7 +32,7 @@ def sorted_by_key(rows: Records) -> Records:
 
 def bucket_starts(rows: Records) -> NDArray[np.int32]:
     """Return the `starts` of sorted rows."""
-    bits = max(len(rows) // 2, 1).bit_length()
+    bits = max(len(rows) // 4, 1).bit_length()
     sizes = np.bincount(rows["key"] >> KEY_BITS - bits, minlength=1 << bits)
     return np.append(0, sizes.cumsum()).astype(np.int32)
 
@@ -40,6 +40,11 @@ def bucket_starts(rows: Records) -> NDArray[np.int32]:
 def key_table(rows: Records, starts: NDArray[np.int32]) -> KeyTable:
     """Put sorted rows and their `bucket_starts` together."""
     return KeyTable(rows, starts, KEY_BITS + 1 - len(starts).bit_length())
+
+
+def keyed(arrays: Arrays, name: str) -> KeyTable:
+    """Return one of an index's tables."""
+    return key_table(arrays[name], arrays[f"{name}_starts"])
 
 
 @inlined
@@ -93,15 +98,15 @@ def _find(table: KeyTable, hashes: Ints, owners: Ints, pairs: Ints) -> int:
     return count
 
 
-def find_keys(table: KeyTable, keys: Keys) -> list[tuple[int, int]]:
-    """Return in order the pairs of an asker and a listed owner who share a key."""
+def owners_of(table: KeyTable, keys: Keys) -> Ints:
+    """Return an asker and a listed owner for each key that they share."""
     pairs, count = np.empty((0, 2), np.int64), 256
     while count > len(pairs):
         pairs = np.empty((count, 2), np.int64)
         count = _find(table, *keys, pairs)
-    return sorted({(asker, owner) for asker, owner in pairs[:count].tolist()})
+    return pairs[:count]
 
 
-def count_rows(table: KeyTable, text: str) -> int:
-    """Count the owners of one key."""
-    return _find(table, *Keys.of([[text]]), np.empty((0, 2), np.int64))
+def find_keys(table: KeyTable, keys: Keys) -> list[tuple[int, int]]:
+    """Return in order the pairs of an asker and a listed owner who share a key."""
+    return sorted({(asker, owner) for asker, owner in owners_of(table, keys).tolist()})

@@ -74,6 +74,14 @@ LISTED = np.dtype(
     ]
 )
 
+OUTLINE = np.dtype([("bag", "<i8"), ("weight", "<f4"), ("size", "<i4")])
+"""A word's letters, its weight if it is a core word, and the size of its sound."""
+
+PARTY = np.dtype(
+    [("countries", "<i8"), ("years", "<i8"), ("is_person", "?"), ("has_acronyms", "?")]
+)
+"""A customer or an entry, with its countries and years of birth hashed to bits."""
+
 SHORT = np.dtype(
     [
         ("countries", "<i8"),  # hashed to bits
@@ -154,5 +162,5 @@ def new_workspace(costs: Floats) -> Workspace:
         np.empty(MEASURES, np.float32),
         np.empty(MAX_LETTERS + 1, np.int64),
         np.empty(3 * MAX_LETTERS + 5, np.int64),
-        np.empty((MAX_WORDS * (5 + 2 * MOST_JOINED + MOST_INITIALS), 3), np.int64),
+        np.empty((MAX_WORDS * (5 + 2 * MOST_JOINED + MOST_INITIALS), 4), np.int64),
     )

@@ -205,16 +205,20 @@ class _Pruning(NamedTuple):
     # The weight to share for each nat that is left over on both sides, and on one side.
     hopeful: tuple[float, float] = (0.42, 0.12)
     strict: tuple[float, float] = (1.4, 0.45)
-    few_names: int = 48  # up to here a word's names are picked hopefully
+    few_names: int = 48  # so many are picked hopefully for a word, by its nearest spellings
     few_phrases: int = 8  # likewise, for words run together
-    hopeful_alike: float = 0.85  # if it is at least this similar
+    joined_alike: float = 0.75  # what their bags of letters must promise
+    hopeful_alike: float = 0.85  # the least similarity of a word that is picked hopefully
     many_names: int = 64  # past here the query's commonest word is not followed
-    spare: float = 1.5  # and beyond that
+    light_share: float = 0.25  # and neither are further ones, up to this share of its weight
+    spare: float = 1.5  # weight to share beyond `hopeful` or `strict`
     distrust: float = 2.0  # a word counts for less by this many times its difference
     unseen_alike: float = 0.8  # taken for a short word's other spellings, and for phrases
     cost_per_bit: float = 0.4  # in edits, for each bit by which two bags of letters differ
     free_bits: int = 2  # so that one wrong letter, which is four bits, costs under one edit
     selective_letters: int = 7  # from here a word is not short
+    ready_from: int = 3  # names that a word must have for its near words to be stored
+    shortened_alike: float = 0.86  # the most that initials or a clipping could count for
     clsl_gain: float = 2.0  # how much likelier than STYLES CLSL may find the letters
     inner_letter: float = 0.9  # least cost of an acronym's letter that is no word's initial
     skipped_word: float = 0.9  # and of a word whose initial it lacks

@@ -15,21 +15,22 @@ from msgspec.structs import replace
 from ....schemas.entities import Entity
 from ...languages.lexicon import lexicon
 from ...text.legal_forms import LegalForm, find_legal_forms
-from ..parsing.layout import CORE, LEGAL, Ints, NameTable
+from ..parsing.keys import KeyTable
+from ..parsing.layout import CORE, LEGAL, Ints
 from ..parsing.listed import ListedName
 from ..parsing.names import Name, Word
 from ..parsing.vocabulary import ASIDES, COMMON_NAMES, COMMON_WORDS, STOP_WORDS, TITLES
 from ..parsing.weights import CONTAINED
 from .matcher import Link, WordMatcher
-from .runs import RunIndex, find_runs
+from .pruning import Queries
+from .runs import run_score
 
 _MARK = re.compile(r"[^\w\s.'’-]|\s-|-\s|[\n\t]")
-_LONG_WORD = 7
 _MORE_NAMES = 3
 _VOWELS = frozenset("AEIOUY")
 _BETTER = 1e-6
 _JOINT = ("AND", "&")
-_RunRow = tuple[int, int, int, int, int, int, float]
+_RunRow = tuple[int, int, int, int, int, int, float, float, float]
 
 
 class Contained(NamedTuple):
@@ -57,50 +58,53 @@ class ContainedNames:
 
     def __init__(
         self,
-        entities: Sequence[Entity],
+        entity: Callable[[int], Entity | None],
         listed: Callable[[int], ListedName],
-        index: RunIndex,
+        keys: KeyTable,
         words: WordMatcher,
     ) -> None:
-        self._entities, self._listed, self._index, self._words = entities, listed, index, words
+        self._entity, self._listed, self._keys, self._words = entity, listed, keys, words
 
-    def candidates(self, table: NameTable) -> Ints:
+    def candidates(self, queries: Queries) -> Ints:
         """Return every query in which `find` could find a name."""
-        return find_runs(self._index, table, np.arange(len(table.names)))["query"]
+        return self._words.runs(self._keys, queries, np.arange(len(queries.parties)))["query"]
 
     def find(
         self,
         names: Sequence[Name],
-        table: NameTable,
-        about: Callable[[int], tuple[str | None, float]],
+        queries: Queries,
+        type_of: Callable[[int], str | None],
         by_words: Mapping[tuple[int, int], float],
     ) -> Iterator[Contained]:
-        """Search whole fields. `about` gives a field's type, and the least score worth finding.
+        """Search whole fields.
 
         A run that is all of its field must beat the score that the pair has `by_words`.
         """
         asked = np.array([at for at, name in enumerate(names) if not name.part], np.int64)
-        runs: list[_RunRow] = find_runs(self._index, table, asked).tolist()
+        runs: list[_RunRow] = self._words.runs(self._keys, queries, asked).tolist()
         written: dict[int, tuple[Name, list[LegalForm]]] = {}
         best: dict[tuple[int, int], float] = {}
-        for query, first, stop, cores, number, mask, weight in runs:
+        for query, first, stop, cores, number, mask, odds, odds_with_form, least in runs:
             field, listed = names[query], self._listed(number)
-            size, (given, least) = mask.bit_count(), about(query)
+            if (entity := self._entity(listed.entity)) is None:
+                continue
+            size, given, kind = mask.bit_count(), type_of(query), entity.type
             least = max(least, best.get((query, number), 0) + _BETTER)
             if size >= cores:
                 least = max(least, by_words.get((query, number), 0) + _BETTER)
-            # Most runs are a word or two that would not count wherever they stood.
-            if _score(weight - self._needed(listed, size, given, field.forms)) < least:
-                continue
             if query not in written:
                 written[query] = _as_written(field)
             run = _with_legal_forms(*written[query], first, stop)
-            is_person = self._entities[listed.entity].type == "person"
-            needed = self._needed(listed, size, given, run.forms)
-            odds = weight - needed - _for_open_sides(run, listed.name, is_person)
+            if not set(run.forms).isdisjoint(listed.name.forms):
+                odds = odds_with_form
+            elif size == 1 and kind not in ("organization", None, given):
+                odds -= CONTAINED.lone_plain_word
+            if run_score(odds) < least:
+                continue
+            odds -= _for_open_sides(run, listed.name, kind == "person")
             if given == "person" and _is_longer_name(run):
                 odds -= CONTAINED.longer_name
-            if _score(odds) < least:
+            if run_score(odds) < least:
                 continue
             kept = slice(run.first, run.stop)
             name = replace(
@@ -113,34 +117,11 @@ class ContainedNames:
                 part="party" if cores - size > 1 else "name",
             )
             [links] = self._words.links([name], [number])
-            score = _score(odds - _misfit(name, listed.name, mask, links))
+            score = run_score(odds - _misfit(name, listed.name, mask, links))
             score -= CONTAINED.rendered * name.is_rendered
             if score >= least:
                 best[query, number] = score
                 yield Contained(query, name, number, score)
-
-    def _needed(
-        self, listed: ListedName, size: int, given: str | None, forms: Sequence[str]
-    ) -> float:
-        """Return the weight that `size` words of a name must have for even odds."""
-        cores = [word for word in listed.name.words if word.role == CORE]
-        kind = self._entities[listed.entity].type
-        is_person = kind == "person"
-        needed = CONTAINED.person if is_person else CONTAINED.other
-        needed += CONTAINED.no_middle_name * (size < len(cores))
-        if forms and not set(forms).isdisjoint(listed.name.forms):
-            needed -= CONTAINED.same_legal_form
-        elif size == 1:
-            if is_person:
-                return np.inf
-            needed += CONTAINED.few_letters * max(0, _LONG_WORD - len(cores[0].text))
-            needed += CONTAINED.lone_plain_word * (kind not in ("organization", None, given))
-        return needed
-
-
-def _score(odds: float) -> float:
-    rise = odds * (CONTAINED.per_nat if odds > 0 else CONTAINED.per_nat_short)
-    return max(0.0, min(CONTAINED.even_score + rise, CONTAINED.most_score))
 
 
 def _as_written(name: Name) -> tuple[Name, list[LegalForm]]:

@@ -13,13 +13,25 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import entry, inner
 from ...jit.instructions import count_bits
-from ..parsing.keys import KeyTable, bucket_starts, key_table, sorted_by_key
-from ..parsing.layout import CORE, NAME, Arrays, Floats, ListedTable, NameTable, Records, Workspace
+from ..parsing.keys import KeyTable, bucket_starts, keyed, sorted_by_key
+from ..parsing.layout import (
+    CORE,
+    NAME,
+    OUTLINE,
+    Arrays,
+    Floats,
+    Ints,
+    ListedTable,
+    NameTable,
+    Records,
+    Workspace,
+)
+from ..parsing.weights import PRUNING
 from .letter_bags import letter_bag
+from .near_words import NEAR, Spellings, make_ready
 from .search_keys import phrase_keys, signature, word_keys
 
-_WORD_ROW = np.dtype([("key", "<i4"), ("owner", "<i4"), ("signature", "<i8"), ("bag", "<i8")])
-_POSTING = np.dtype([("signature", "<i8"), ("name", "<i4")])
+_WORD_ROW = np.dtype([("key", "<i4"), ("owner", "<i4"), ("bag", "<i8")])
 _PHRASE_ROW = np.dtype([("key", "<i4"), ("owner", "<i4"), ("first", "i1"), ("size", "i1")])
 
 
@@ -30,21 +42,21 @@ class WordIndex(NamedTuple):
     """
 
     table: ListedTable
-    near_words: KeyTable
+    spellings: Spellings
     word_phrases: KeyTable
     """The phrase keys of single words. `phrases` has those of several, by name."""
     phrases: KeyTable
     posting_starts: NDArray[np.int32]
-    postings: Records
+    posting_names: NDArray[np.int32]
+    posting_signatures: Ints
+    parties: Records
+    """By entry."""
     weights: Floats
-    core_weights: Floats
-    """Like `weights`, by word, but 0 for all that are not core words."""
+    outlines: Records
     totals: Floats
     """By name, the weight of its core words."""
     rests: Floats
     """By posting, the weight of the name's other core words."""
-    least_rests: Floats
-    """By word, the least of its postings' rests."""
 
 
 @inner
@@ -119,71 +131,76 @@ def index_words(table: ListedTable, work: Workspace) -> Arrays:
     is_first[1:] = (texts[1:] != texts[:-1]).any(axis=1) | (vowelless[1:] != vowelless[:-1])
     firsts, standing_for = core[is_first], np.full(len(vocabulary), -1, np.int32)
     standing_for[core] = firsts[is_first.cumsum() - 1]
-    starts, postings = _postings(table, standing_for)
+    starts, names = _postings(table, standing_for)
+    signatures = table.names["signature"][names]
 
     words = vocabulary[firsts]
     near = np.empty(_list_word_keys(words, work, np.empty(0, _WORD_ROW)), _WORD_ROW)
     _list_word_keys(words, work, near)
-    near["signature"] = np.bitwise_or.reduceat(postings["signature"], starts[firsts])[near["owner"]]
     words["weight"] = 0  # Any word may be common in the live lists, and then be clipped.
     alone = np.zeros(len(words), NAME)
     alone["start"], alone["size"] = np.arange(len(words)), 1
-    arrays: Arrays = {"posting_starts": starts, "postings": postings}
+    arrays: Arrays = {
+        "posting_starts": starts,
+        "posting_names": names,
+        "posting_signatures": signatures,
+    }
     phrases = _phrases(NameTable(alone, words), work)[1]
     for name, rows in (("near_words", near), ("word_phrases", phrases)):
         rows["owner"] = firsts[rows["owner"]]
         arrays[name] = sorted_by_key(rows)
         arrays[f"{name}_starts"] = bucket_starts(arrays[name])
+    arrays |= {"ready_starts": np.empty(0, np.int32), "ready": np.empty(0, NEAR)}
+    common = np.flatnonzero(np.diff(starts) >= PRUNING.ready_from)
+    arrays["ready_starts"], arrays["ready"] = make_ready(_spellings(table, arrays), common, work)
     return arrays
+
+
+def _spellings(table: ListedTable, arrays: Arrays) -> Spellings:
+    keys, texts = keyed(arrays, "near_words"), keyed(arrays, "word_phrases")
+    return Spellings(table.vocabulary, keys, texts, arrays["ready_starts"], arrays["ready"])
 
 
 def _postings(table: ListedTable, standing_for: Records) -> tuple[Records, Records]:
     words = standing_for[table.words].astype(np.int64)
     owners = np.repeat(np.arange(len(table.names)), table.names["size"])
     pairs = np.sort((words << 32 | owners)[words >= 0])
-    postings = np.empty(len(pairs), _POSTING)
-    postings["name"] = pairs & 0xFFFFFFFF
-    postings["signature"] = table.names["signature"][postings["name"]]
-    return pairs.searchsorted(np.arange(len(standing_for) + 1) << 32).astype(np.int32), postings
+    starts = pairs.searchsorted(np.arange(len(standing_for) + 1) << 32)
+    return starts.astype(np.int32), pairs.astype(np.int32)
 
 
 @entry
-def _add_up(index: WordIndex) -> None:
-    names, words, _ = index.table
+def _add_up(index: WordIndex, costs: Floats) -> None:
+    names, words, vocabulary = index.table
+    for word in range(len(vocabulary)):
+        own, outline = vocabulary[word], index.outlines[word]
+        outline["bag"], outline["size"] = letter_bag(own, costs), own["sound_size"]
+        outline["weight"] = index.weights[word] if own["role"] == CORE else 0
     for at in range(len(names)):
         total = 0.0
         for word in words[names[at]["start"] : names[at]["start"] + names[at]["size"]]:
-            total += index.core_weights[word]
+            total += index.outlines[word]["weight"]
         index.totals[at] = total
-    for word in range(len(index.weights)):
-        least = np.inf
+    for word in range(len(vocabulary)):
         for at in range(index.posting_starts[word], index.posting_starts[word + 1]):
-            index.rests[at] = index.totals[index.postings[at]["name"]] - index.weights[word]
-            least = min(least, index.rests[at])
-        index.least_rests[word] = least
+            index.rests[at] = index.totals[index.posting_names[at]] - index.weights[word]
 
 
-def weigh_index(table: ListedTable, arrays: Arrays, weights: Floats) -> WordIndex:
+def weigh_index(table: ListedTable, arrays: Arrays, weights: Floats, work: Workspace) -> WordIndex:
     """Make the tables ready to search, given the weight of each word of the vocabulary."""
-    keyed = ("near_words", "word_phrases", "phrases")
-    near_words, word_phrases, phrases = (key_table(arrays[k], arrays[f"{k}_starts"]) for k in keyed)
-    starts, postings = arrays["posting_starts"], arrays["postings"]
-    totals, rests, least = (
-        np.empty(len(own), np.float32) for own in (table.names, postings, weights)
-    )
-    core = weights * (table.vocabulary["role"] == CORE)
     index = WordIndex(
-        table,
-        near_words,
-        word_phrases,
-        phrases,
-        starts,
-        postings,
-        weights,
-        core,
-        totals,
-        rests,
-        least,
+        table=table,
+        spellings=_spellings(table, arrays),
+        word_phrases=keyed(arrays, "word_phrases"),
+        phrases=keyed(arrays, "phrases"),
+        posting_starts=arrays["posting_starts"],
+        posting_names=arrays["posting_names"],
+        posting_signatures=arrays["posting_signatures"],
+        parties=arrays["entries"],
+        weights=weights,
+        outlines=np.empty(len(weights), OUTLINE),
+        totals=np.empty(len(table.names), np.float32),
+        rests=np.empty(len(arrays["posting_names"]), np.float32),
     )
-    _add_up(index)
+    _add_up(index, work.costs)
     return index

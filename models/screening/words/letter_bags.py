@@ -26,6 +26,12 @@ def letter_bag(word: Any, costs: Floats) -> int:
 
 
 @inlined
+def joined_bag(one: int, other: int) -> int:
+    """Return the bag of two words run together."""
+    return one | other | (one & other & (1 << _AGAIN) - 1) << _AGAIN
+
+
+@inlined
 def differing_bits(one: int, other: int) -> int:
     """Compare two bags, without their vowels if just one is from a script that has none."""
     differing = one ^ other

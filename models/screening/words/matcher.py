@@ -1,19 +1,32 @@
 """Match names by their words."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
 
-from ..parsing.layout import LINK, NameTable, Workspace, new_workspace, unpack_links
+from ..parsing.keys import KeyTable
+from ..parsing.layout import (
+    LINK,
+    Arrays,
+    Ints,
+    ListedTable,
+    Records,
+    Workspace,
+    new_workspace,
+    unpack_links,
+)
 from ..parsing.names import Name
 from ..parsing.sounds import cost_table
 from .candidates import Marks, new_marks
-from .index import WordIndex
+from .index import weigh_index
 from .measures import link_pairs
 from .pairing import LINK_KINDS
-from .rarity import lay_out
+from .pruning import Queries
+from .rarity import Rarity, lay_out
+from .runs import RUN, find_runs
 from .search import RESULT, search_words
 
 _COSTS = cost_table()
@@ -43,35 +56,53 @@ def workspace() -> Workspace:
 class WordMatcher:
     """Searches an index of listed names. Threads may share it."""
 
-    def __init__(self, index: WordIndex) -> None:
-        self._index = index
+    def __init__(self, table: ListedTable, arrays: Arrays, rarity: Rarity) -> None:
+        self._index = weigh_index(table, arrays, rarity.weights(table.vocabulary), workspace())
         self._spare: list[tuple[Workspace, Marks]] = []
 
-    def _scratch(self) -> tuple[Workspace, Marks]:
-        """Marks grow with the list, so threads hand them on. Give them back to `_spare`."""
+    @contextmanager
+    def _scratch(self) -> Generator[tuple[Workspace, Marks]]:
+        """Marks grow with the list, so threads hand them on."""
         try:
-            return self._spare.pop()
+            scratch = self._spare.pop()
         except IndexError:
-            return workspace(), new_marks(self._index)
-
-    def similar(
-        self, queries: NameTable, least: float, reach: float
-    ) -> list[tuple[int, int, float]]:
-        """Return query, listed name and score, for scores from `least`."""
-        results, found = np.empty(0, RESULT), 256 + _ROOM_PER_QUERY * len(queries.names)
-        scratch = self._scratch()
-        while found >= len(results):
-            results = np.empty(found + 1, RESULT)
-            found = search_words(self._index, queries, *scratch, reach, least, results)
+            scratch = workspace(), new_marks(self._index)
+        yield scratch
         self._spare.append(scratch)
-        return results[:found].tolist()
+
+    def weights(self, listed: int) -> list[float]:
+        """Return the weights of a listed name's words."""
+        names, words, _ = self._index.table
+        return self._index.weights[
+            words[names[listed]["start"] :][: names[listed]["size"]]
+        ].tolist()
+
+    def similar(self, queries: Queries, reach: float) -> list[tuple[int, int, float]]:
+        """Return query, listed name and score, where other fields could make that enough."""
+        pairs: list[tuple[int, int, float]] = []
+        room, query = 256 + _ROOM_PER_QUERY * len(queries.parties), 0
+        with self._scratch() as scratch:
+            while query < len(queries.parties):
+                results, room = np.empty(room, RESULT), 4 * room
+                found, query = search_words(self._index, queries, *scratch, reach, query, results)
+                pairs += results[:found].tolist()
+        return pairs
+
+    def runs(self, keys: KeyTable, queries: Queries, asked: Ints) -> Records:
+        """Return the runs of some queries' words that may be a listed name."""
+        runs, count = np.empty(0, RUN), 256
+        with self._scratch() as (work, _):
+            while count >= len(runs):
+                runs = np.empty(count + 1, RUN)
+                count = find_runs(self._index, keys, queries, asked, work, runs)
+        return runs[:count]
 
     def links(self, queries: Sequence[Name], listed: Sequence[int]) -> list[list[Link]]:
         """Say how the words of each query pair up with those of its listed name."""
-        table, scratch = lay_out(queries), self._scratch()
+        table = lay_out(queries)
         links, ends = np.zeros(len(table.words), LINK), np.empty(len(listed), np.int64)
-        link_pairs(table, self._index, np.array(listed, np.int64), scratch[0], links, ends)
-        self._spare.append(scratch)
+        with self._scratch() as (work, _):
+            link_pairs(table, self._index, np.array(listed, np.int64), work, links, ends)
         bounds: list[int] = [0, *ends.tolist()]
         rows: list[_LinkRow] = list(unpack_links(links[: bounds[-1]].tobytes()))
         return [

@@ -1,16 +1,41 @@
 """Guess, from one word found and a signature of the rest, whether a name is worth comparing."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
-from ...jit.compiling import inlined
-from ..parsing.layout import Records
-from ..parsing.weights import PRUNING
+from ...jit.compiling import inlined, inner
+from ..parsing.layout import Floats, Ints, NameTable, Records
+from ..parsing.weights import ACRONYM_FIELDS, FIELDS, PRUNING, SCORES
 
 PROBE = np.dtype([("by_sound", "<i8"), ("by_group", "<i8"), ("weight", "<f4"), ("at", "<i4")])
 """A core word of the query: its signatures, its weight and its place."""
 
 _HOPEFUL, _STRICT = PRUNING.hopeful, PRUNING.strict
 _SPARE, _DISTRUST = PRUNING.spare, PRUNING.distrust
+_SAME_COUNTRY, _SAME_BIRTH_DATE = ACRONYM_FIELDS.same_country, FIELDS.same_birth_date
+_LEAST_SUPPORTED = SCORES.least_supported
+
+
+class Queries(NamedTuple):
+    """Customers' names, the `PARTY` of each, and the least score that a match needs in all."""
+
+    table: NameTable
+    parties: Records
+    least: float
+
+
+@inlined
+def least_for(least: float, ours: Any, theirs: Any) -> float:
+    """Return the lowest score of a name that two parties' other fields could lift to `least`."""
+    support = _SAME_COUNTRY * (ours["countries"] & theirs["countries"] != 0)
+    support += _SAME_BIRTH_DATE * (ours["years"] & theirs["years"] != 0)
+    return min(least, max(least - support, _LEAST_SUPPORTED))
+
+
+@inlined
+def _holds(there: int, by_sound: int, by_group: int) -> bool:
+    return (by_sound & ~there == 0) | (by_group & ~there == 0)
 
 
 @inlined
@@ -19,9 +44,20 @@ def also_there(probes: Records, taken: int, there: int) -> float:
     weight = 0.0
     for at in range(len(probes)):
         probe = probes[at]
-        absent = (probe["by_sound"] & ~there != 0) & (probe["by_group"] & ~there != 0)
-        weight += probe["weight"] * (~(absent | taken >> probe["at"]) & 1)
+        is_there = _holds(there, probe["by_sound"], probe["by_group"])
+        weight += probe["weight"] * (is_there & ~(taken >> probe["at"]) & 1)
     return weight
+
+
+@inner
+def all_also_there(probes: Records, taken: int, signatures: Ints, weights: Floats) -> None:
+    """Write `also_there` for many signatures, in loops that take several at once."""
+    for at in range(len(signatures)):
+        weights[at] = 0
+    for probe in probes:
+        by_sound, by_group, weight = probe["by_sound"], probe["by_group"], probe["weight"]
+        for at in range(0 if taken >> probe["at"] & 1 else len(signatures)):
+            weights[at] += weight if _holds(signatures[at], by_sound, by_group) else np.float32(0)
 
 
 @inlined

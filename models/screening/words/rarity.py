@@ -5,35 +5,37 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..parsing.layout import CORE, NAME, WORD, Floats, ListedTable, NameTable, Records
+from ...jit.pieces import pieces
+from ..parsing.layout import CORE, NAME, WORD, Floats, Ints, ListedTable, NameTable, Records
 from ..parsing.names import Name, Word
 from ..parsing.weights import RARITY
 
 _pack_name = struct.Struct("<iiqq").pack
 
 
-def count_stems(table: ListedTable) -> Records:
-    """Return each stem beside the number of entries that have it.
-
-    Only primary names count, so that adding an alias to an entry changes no score.
-    """
-    names, words, vocabulary = table
-    owners = np.repeat(np.where(names["is_primary"], np.arange(len(names)), -1), names["size"])
-    stems = vocabulary["stem"].astype(np.int64)[words]
-    pairs = np.sort((stems << 32 | owners)[owners >= 0])
+def count_stems(table: ListedTable, names: Ints) -> Records:
+    """Return each stem beside the number of these names that have it."""
+    rows = table.names.take(names)
+    words = pieces(table.words, rows["start"], rows["start"] + rows["size"])
+    stems = table.vocabulary["stem"][words].astype(np.int64)
+    pairs = np.sort(stems << 32 | np.repeat(names, rows["size"]))
     distinct = pairs[np.diff(pairs, prepend=-1) != 0]
     return np.column_stack(np.unique(distinct >> 32, return_counts=True))
 
 
 class Rarity:
-    """The weights of words in some segments together, from each one's `count_stems`."""
+    """The weights of words, from the `count_stems` of all primary names. Counts may be negative.
+
+    Aliases do not count, so that adding one to an entry changes no score.
+    """
 
     def __init__(self, counted: Sequence[Records], entries: int) -> None:
         # The last stem stands for all that are not listed.
         stems, counts = np.concatenate([*counted, [(2**31, 1)]]).T
         self._stems, rows = np.unique(stems, return_inverse=True)
-        weights = np.log(max(entries, RARITY.least_list_size) / (np.bincount(rows, counts) + 1))
-        self._weights = np.maximum(weights, RARITY.commonest)
+        counts = np.bincount(rows, counts)
+        weights = np.log(max(entries, RARITY.least_list_size) / (counts + 1))
+        self._weights = np.where(counts, np.maximum(weights, RARITY.commonest), np.inf)
 
     def weights(self, words: Records) -> Floats:
         """Return the words' weights, lowered for the core words that the lists have often."""

@@ -4,7 +4,7 @@ A run's key is the sum of its words' hashes, so each costs one addition and one 
 only a guess, which `contained.py` checks. A name found in a list is found in any part of it.
 """
 
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,11 @@ from numpy.typing import NDArray
 from ...jit.compiling import entry, inlined, inner
 from ...jit.instructions import count_bits
 from ..parsing.keys import KEY_MASK, KeyTable, rows_with
-from ..parsing.layout import CORE, LEGAL, Floats, Ints, ListedTable, NameTable, Records
-from ..parsing.weights import CONTAINED
+from ..parsing.layout import CORE, LEGAL, Ints, NameTable, Records, Workspace
+from ..parsing.weights import CONTAINED, PRUNING
+from .index import WordIndex
+from .pruning import Queries, least_for
+from .similarity import similarity
 
 RUN = np.dtype(
     [
@@ -23,19 +26,21 @@ RUN = np.dtype(
         ("cores", "<i4"),  # in the query
         ("name", "<i4"),
         ("words", "<i8"),  # mask of the listed name's core words that the run has
-        ("weight", "<f4"),  # theirs
+        ("odds", "<f8"),  # their weight, less that which a name needs
+        ("odds_with_form", "<f8"),  # likewise, if the two have the same legal form
+        ("least", "<f8"),  # the least score worth finding
     ]
 )
 _ROW = np.dtype([("key", "<i4"), ("owner", "<i4"), ("words", "<i8")])
-_LEAST_WEIGHT = CONTAINED.least_weight
+_LONG_WORD = 7
+_SHORTENED = PRUNING.shortened_alike
 
 
-class RunIndex(NamedTuple):
-    """The keys of listed names, and by word of the vocabulary its weight if it is a core word."""
-
-    keys: KeyTable
-    table: ListedTable
-    core_weights: Floats
+@inlined
+def run_score(odds: float) -> float:
+    """Turn the log odds of a run into a score."""
+    rise = odds * (CONTAINED.per_nat if odds > 0 else CONTAINED.per_nat_short)
+    return max(0.0, min(CONTAINED.even_score + rise, CONTAINED.most_score))
 
 
 @inlined
@@ -69,62 +74,98 @@ def index_runs(table: NameTable, wanted: NDArray[np.bool_]) -> Records:
 
 
 @inner
+def _weigh(index: WordIndex, asked: Records, run: Any) -> float:
+    """Fill in a run's odds, and return the best that they could be."""
+    name: Any = index.table.names[run["name"]]
+    weight, size, cores, letters, has_form = np.float32(0), count_bits(run["words"]), 0, 0, False
+    for at in range(name["size"]):
+        number = index.table.words[name["start"] + at]
+        word = index.table.vocabulary[number]
+        weight += index.weights[number] if run["words"] >> at & 1 else np.float32(0)
+        letters = letters if cores else word["size"]
+        cores += word["role"] == CORE
+        has_form |= word["role"] == LEGAL
+    # A run that is all of both names is left to the search by words.
+    if weight < CONTAINED.least_weight or size >= max(cores, run["cores"]):
+        return -np.inf
+    is_person = index.parties[name["entry"]]["is_person"]
+    odds = weight - (CONTAINED.person if is_person else CONTAINED.other)
+    odds -= CONTAINED.no_middle_name * (size < cores)
+    lone = np.inf if is_person else CONTAINED.few_letters * max(0, _LONG_WORD - letters)
+    run["odds"] = odds - lone if size == 1 else odds
+    run["odds_with_form"] = odds + CONTAINED.same_legal_form
+    for word in asked:
+        if has_form and word["role"] == LEGAL:
+            return run["odds_with_form"]
+    return run["odds"]
+
+
+@inner
+def _misspelling(index: WordIndex, asked: Records, run: Any, work: Workspace) -> float:
+    """Return the least that the spelling of a run's words will cost. A stem has many."""
+    name, differing = index.table.names[run["name"]], 0.0
+    for at in range(name["size"]):
+        if run["words"] >> at & 1:
+            theirs, best = index.table.vocabulary[index.table.words[name["start"] + at]], _SHORTENED
+            for word in asked:
+                best = max(best, similarity(word, theirs, _SHORTENED, work.costs, work.rows))
+            differing += 1 - best
+    return CONTAINED.misspelled * differing - 1e-3
+
+
+@inner
 def _note(
-    index: RunIndex, key: int, place: tuple[int, int, int, int], runs: Records, count: int
+    index: WordIndex,
+    keys: KeyTable,
+    queries: Queries,
+    key: int,
+    place: tuple[int, int, int, int],
+    work: Workspace,
+    runs: Records,
+    count: int,
 ) -> int:
-    """A run that is all of both names is left to the search by words."""
-    first, stop = rows_with(index.keys, key & KEY_MASK)
-    for row in index.keys.entries[first:stop]:
-        name = index.table.names[row["owner"]]
-        weight, size, left_out = np.float32(0), count_bits(row["words"]), False
-        for at in range(name["size"]):
-            own = index.core_weights[index.table.words[name["start"] + at]]
-            weight += own if row["words"] >> at & 1 else np.float32(0)
-            left_out |= own > 0 and not row["words"] >> at & 1
-        if weight >= _LEAST_WEIGHT and (left_out or size < place[3]):
-            if count < len(runs):
-                run = runs[count]
-                run["query"], run["first"], run["stop"], run["cores"] = place
-                run["name"], run["words"], run["weight"] = row["owner"], row["words"], weight
-            count += 1
+    name, party = queries.table.names[place[0]], queries.parties[place[0]]
+    asked = queries.table.words[name["start"] : name["start"] + name["size"] * name["rows"]]
+    first, stop = rows_with(keys, key & KEY_MASK)
+    for row in keys.entries[first:stop]:
+        run = runs[min(count, len(runs) - 1)]
+        run["query"], run["first"], run["stop"], run["cores"] = place
+        run["name"], run["words"] = row["owner"], row["words"]
+        odds = _weigh(index, asked, run)
+        entry = index.table.names[row["owner"]]["entry"]
+        run["least"] = least = least_for(queries.least, party, index.parties[entry])
+        if odds > -np.inf and run_score(odds) >= least:
+            count += run_score(odds - _misspelling(index, asked, run, work)) >= least
     return count
 
 
 @entry
-def _find_runs(index: RunIndex, queries: NameTable, asked: Ints, runs: Records) -> int:
-    """Return how many runs there are, and write those that fit."""
+def find_runs(
+    index: WordIndex, keys: KeyTable, queries: Queries, asked: Ints, work: Workspace, runs: Records
+) -> int:
+    """Return how many runs there are. Unless that is under the room for them, some are lost."""
     count = 0
     for query in asked:
-        name = queries.names[query]
-        words, size = queries.words[name["start"] :], int(name["size"])
+        name = queries.table.names[query]
+        words, size = queries.table.words[name["start"] :], int(name["size"])
         # A family name before a comma was moved to the end.
-        turn = 0
+        turn = every = 0
         while name["family"] and turn < size and not name["family"] >> turn & 1:
             turn += 1
-        every = 0
         for word in words[:size]:
             every += word["role"] == CORE
         for first in range(size):
             cores = linked = 0
             is_core = words[(first + turn) % size]["role"] == CORE
             for last in range(first, size):
-                word = words[(last + turn) % size]
+                word, place = words[(last + turn) % size], (query, first, last + 1, every)
                 if word["role"] == LEGAL:
                     continue
                 linked += _hash(int(word["stem"]))
                 if word["role"] == CORE:
                     cores += _hash(int(word["stem"]))
                     if is_core:
-                        count = _note(index, cores, (query, first, last + 1, every), runs, count)
+                        count = _note(index, keys, queries, cores, place, work, runs, count)
                 if linked != cores:
-                    count = _note(index, linked, (query, first, last + 1, every), runs, count)
+                    count = _note(index, keys, queries, linked, place, work, runs, count)
     return count
-
-
-def find_runs(index: RunIndex, queries: NameTable, asked: Ints) -> Records:
-    """Return the runs in some of the queries."""
-    runs, count = np.empty(0, RUN), 256
-    while count > len(runs):
-        runs = np.empty(count, RUN)
-        count = _find_runs(index, queries, asked, runs)
-    return runs[:count]

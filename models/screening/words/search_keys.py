@@ -8,6 +8,7 @@ from ..parsing.keys import KEY_BITS, KEY_MASK, KeyTable
 from ..parsing.layout import CORE, MOST_INITIALS, MOST_JOINED, Ints, Records, Workspace
 from ..parsing.sounds import FAMILY
 from ..parsing.weights import RARITY
+from .letter_bags import letter_bag
 from .pairing import span_mask
 from .similarity import join_words
 
@@ -80,7 +81,8 @@ def _sound_key(word: Any) -> int:
 
 
 @inlined
-def _text_key(word: Any, letters: int) -> int:
+def text_key(word: Any, letters: int) -> int:
+    """Hash the first letters of a word."""
     return _letters_key(_TEXT, word["text"], letters)
 
 
@@ -108,7 +110,7 @@ def word_keys(word: Any, work: Workspace) -> int:
     if size <= _SELECTIVE and sounds > 3:
         count = _put_shorter(keys, count, _SOUND, word["sound"], sounds)
     if word["size"] >= 3:
-        keys[count], count = _text_key(word, word["size"]), count + 1
+        keys[count], count = text_key(word, word["size"]), count + 1
     if word["size"] > 3:
         count = _put_shorter(keys, count, _TEXT, word["text"], word["size"])
     return count
@@ -136,33 +138,38 @@ def _joined_key(word: Any, work: Workspace) -> int:
 
 
 @inlined
-def _put(keys: Ints, count: int, key: int, mask: int, derived: int) -> int:
-    keys[count, 0], keys[count, 1], keys[count, 2] = key, mask, derived
+def _put(keys: Ints, count: int, key: int, mask: int, derived: int, bag: int) -> int:
+    keys[count, 0], keys[count, 1], keys[count, 2], keys[count, 3] = key, mask, derived, bag
     return count + 1
 
 
 @inner
 def phrase_keys(words: Records, work: Workspace) -> int:
-    """Write `work.phrase_keys` and count them: the key, a mask of words, and whether it is derived.
+    """Write `work.phrase_keys` and count them.
 
+    Each has the key, a mask of words, whether it is derived, and for a key by sound their bag.
     A word's own keys meet those derived from words run together, their initials, or a clipping.
     """
     keys, joined, count = work.phrase_keys, work.joined[0], 0
     for first in range(len(words)):
         word, is_core = words[first], words[first]["role"] == CORE
         if is_core and word["size"] > 1:
-            count = _put(keys, count, _joined_key(word, work), 1 << first, 0)
-            count = _put(keys, count, _text_key(word, word["size"]), 1 << first, 0)
+            count = _put(
+                keys, count, _joined_key(word, work), 1 << first, 0, letter_bag(word, work.costs)
+            )
+            count = _put(keys, count, text_key(word, word["size"]), 1 << first, 0, 0)
             for letters in range(3, min(word["size"], 6) if word["weight"] <= _COMMON else 0):
-                count = _put(keys, count, _text_key(word, letters), 1 << first, 1)
+                count = _put(keys, count, text_key(word, letters), 1 << first, 1, 0)
         has_core = is_core
         for stop in range(first + 2, min(first + MOST_JOINED, len(words)) + 1):
             has_core = has_core or words[stop - 1]["role"] == CORE
             if has_core:
                 join_words(words, first, stop, joined)
                 mask = span_mask(first, stop - first)
-                count = _put(keys, count, _joined_key(joined, work), mask, 1)
-                count = _put(keys, count, _text_key(joined, joined["size"]), mask, 1)
+                count = _put(
+                    keys, count, _joined_key(joined, work), mask, 1, letter_bag(joined, work.costs)
+                )
+                count = _put(keys, count, text_key(joined, joined["size"]), mask, 1, 0)
         value, power, initials = 0, 1, 0
         for last in range(first, len(words) if is_core else 0):
             if words[last]["role"] == CORE and initials < MOST_INITIALS:
@@ -170,5 +177,5 @@ def phrase_keys(words: Records, work: Workspace) -> int:
                 power, initials = power * _BASE, initials + 1
                 if initials >= 3:
                     mask = span_mask(first, last + 1 - first)
-                    count = _put(keys, count, _key(_TEXT, value), mask, 1)
+                    count = _put(keys, count, _key(_TEXT, value), mask, 1, 0)
     return count

@@ -1,7 +1,5 @@
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
-from unittest import mock
 
 import numpy as np
 import pytest
@@ -29,11 +27,13 @@ def folder(store, tmp_path, monkeypatch):
 
 def get(store, key=KEY, *, on_disk=True):
     """Return whether the arrays had to be built."""
-    build = mock.Mock(return_value=ARRAYS)
-    arrays = Cache(store, on_disk=on_disk).get(key, build)
+    kept = Cache(store, store.cache_folder if on_disk else None)
+    with kept.turn(key):
+        found = kept.read(key)
+        arrays = found or kept.keep(key, ARRAYS)
     np.testing.assert_equal(arrays, ARRAYS)
     assert [one.dtype for one in arrays.values()] == [one.dtype for one in ARRAYS.values()]
-    return build.called
+    return not found
 
 
 def flipped(value):
@@ -45,7 +45,7 @@ def test_arrays_are_built_once_for_all_hosts_and_mapped_from_disk(store, folder,
     store.cache_folder = tmp_path / "other-host"
     assert not get(store)
     [file] = store.cache_folder.glob("*.arrays")
-    arrays = Cache(store, on_disk=True).get(KEY, None)
+    arrays = Cache(store, store.cache_folder).read(KEY)
     with file.open("r+b") as opened:
         opened.seek(file.read_bytes().rindex(np.int64(998).tobytes()))
         opened.write(np.int64(5).tobytes())
@@ -89,19 +89,14 @@ def test_a_store_that_fills_up_keeps_no_half(store, folder, monkeypatch):
 
 
 def test_of_several_on_one_host_one_builds(store, folder):
-    built, together = [], threading.Barrier(4)
-
-    def build(_):
-        built.append(time.sleep(0.1))
-        return ARRAYS
+    together = threading.Barrier(4)
 
     def start(_):
         together.wait()
-        return Cache(store, on_disk=True).get(KEY, build)
+        return get(store)
 
     with ThreadPoolExecutor(4) as pool:
-        assert all(pool.map(start, range(4)))
-    assert len(built) == 1
+        assert sum(pool.map(start, range(4))) == 1
 
 
 def test_old_files_make_room_and_recent_ones_stay(store, folder, monkeypatch):
@@ -117,13 +112,13 @@ def test_old_files_make_room_and_recent_ones_stay(store, folder, monkeypatch):
 def test_a_source_keeps_its_latest_makers(store):
     keys = [KEY._replace(maker=maker) for maker in "abcd"]
     assert all(get(store, key) for key in keys)
-    kept = [Cache(store, on_disk=False).get(key, None) is not None for key in keys]
+    kept = [Cache(store, None).read(key) is not None for key in keys]
     assert kept == [False, True, True, True]
 
 
 def fill(snapshot):
     for segment in snapshot.segments():
-        segment.derived("names", "maker", lambda _: ARRAYS)
+        segment.derived("names", "maker", lambda *_: ARRAYS)
 
 
 def test_old_versions_and_their_caches_do_not_pile_up(store, monkeypatch):

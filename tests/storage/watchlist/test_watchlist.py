@@ -178,7 +178,7 @@ def write_then_die(*arguments, **options):
 store.write = write_then_die
 watchlist = Watchlist(store)
 new = [Entity(list=name, id=str(n), name="Kelvara") for name in ("eu", "un") for n in range(5)]
-cache = ("names", sys.argv[1], lambda _: {"numbers": numpy.arange(3)})
+cache = ("names", sys.argv[1], lambda *_: {"numbers": numpy.arange(3)})
 watchlist.load(new, prepare=lambda one: one.segments()[0].derived(*cache))
 """
 
