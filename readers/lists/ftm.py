@@ -11,7 +11,7 @@ from ..files import Refusal, Row
 from ..files.json_rows import json_texts, rows_in
 from ..files.source import Source
 from .entries import DamagedListError, Entry, every_row, joined
-from .ftm_properties import read_properties
+from .ftm_properties import read_properties, schema_named
 from .links import OPPOSITES
 from .plain_entries import PlainEntry, as_entry, plain_entry
 from .vocabulary import vocabulary
@@ -35,7 +35,7 @@ class _Thing:
 
     def __init__(self, source: Source, line: int, fields: dict[str, Any]) -> None:
         self._source, self.line, self.fields = source, line, fields
-        self.schema: str = fields["schema"]
+        self.schema = schema_named(fields["schema"])
         self.properties: dict[str, Any] = fields["properties"]
         self.id = str(given) if type(given := fields.get("id")) in (str, int) else ""
         self.where = f"{source.name}, line {line}"
@@ -52,6 +52,10 @@ class _Thing:
 
     def texts(self, key: str) -> list[str]:
         return [value for value in _listed(self.fields.get(key)) if isinstance(value, str)]
+
+    def is_schema(self, caption: str) -> bool:
+        """An entity without a name has its schema for a caption."""
+        return caption in (self.schema, self.fields["schema"])
 
     def nested(self) -> Iterator["_Thing"]:
         for values in self.properties.values():
@@ -206,7 +210,7 @@ def _party(thing: _Thing) -> Entry:
     caption = thing.fields.get("caption")
     if (
         isinstance(caption, str)
-        and caption != thing.schema
+        and not thing.is_schema(caption)
         and caption in (entry.names or [caption])
     ):
         entry.names.insert(0, caption)
@@ -219,7 +223,7 @@ def _party(thing: _Thing) -> Entry:
     entry.aliases += [
         name
         for name in thing.texts("caption")
-        if name != thing.schema and name not in entry.weak_aliases
+        if not thing.is_schema(name) and name not in entry.weak_aliases
     ]
     for kind in words["further"]["identifiers"]:
         for value in thing.values(kind) if kind in thing.properties else ():

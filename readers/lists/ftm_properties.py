@@ -1,6 +1,7 @@
 """What the properties of a FollowTheMoney entity say about a party."""
 
 from collections.abc import Callable, Container, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from .vocabulary import vocabulary
@@ -18,6 +19,17 @@ class Properties(NamedTuple):
     birth_dates: list[str]
     identifiers: list[tuple[str, str]]
     """Each value with its kind."""
+
+
+def schema_named(text: str) -> str:
+    """Return a known schema as FollowTheMoney spells it, whatever its letter case."""
+    return _schemata().get(text.strip().casefold(), text)
+
+
+@cache
+def _schemata() -> dict[str, str]:
+    words = vocabulary("ftm")
+    return {name.casefold(): name for name in (*words["types"], *words["not_parties"])}
 
 
 def screened_properties() -> set[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from ..files.source import Source
 from ..files.tables import table_rows
 from .entries import Entry, every_row, joined
+from .ftm_properties import schema_named
 from .vocabulary import vocabulary
 
 
@@ -22,7 +23,7 @@ def read(source: Source) -> Iterator[Entry]:
         entry = Entry(
             cells["id"],
             f"{source.name}, line {row.line}",
-            types.get(cells["schema"]) or None,
+            types.get(schema_named(cells["schema"])) or None,
             names=[cells["name"]],
             aliases=_values(cells["aliases"]),
         )

@@ -126,6 +126,23 @@ def test_follow_the_money_keeps_parties_and_unknown_kinds(read):
     assert (unknown.name, unknown.type) == ("Orlen", None)
 
 
+@pytest.mark.parametrize("respell", [str.lower, str.upper, " {} ".format])
+def test_a_schema_is_read_in_any_letter_case(read, respell):
+    rows = [
+        ("Person", {"name": ["Ilmar Dorvan"]}),
+        ("PublicBody", {"name": ["Orlen Works"], "addressEntity": ["n2"]}),
+        ("Address", {"full": ["1 Quay"]}),
+        ("Passport", {"holder": ["n0"], "number": ["B2315612"]}),
+        ("Ownership", {"owner": ["n0"], "asset": ["n1"]}),
+        ("Position", {"name": ["Minister of Norvale"]}),
+    ]
+    person, body = read(ftm(*((respell(schema), given) for schema, given in rows)))
+    assert [person, body] == read(ftm(*rows))
+    assert (person.type, values(person), body.addresses) == ("person", ["B2315612"], ("1 Quay",))
+    table = f"id,schema,name,aliases,countries,dataset\nn1,{respell('Vessel')},Orlen,,,X\n"
+    assert [ship.type for ship in read(table)] == ["vessel"]
+
+
 def test_opensanctions_cells_are_quoted_twice(read):
     (ship,) = read(
         'id,schema,name,aliases,countries,dataset\nn1,Vessel,Orlen,"""A;B"";C\nD",pa;ua-43,X\n'
