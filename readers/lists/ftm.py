@@ -81,6 +81,7 @@ class _File:
         """Of addresses, and of parties that are only nested in others."""
         self.holdings: list[tuple[Entry, list[str]]] = []
         """Wallets and the like that are targets themselves, each with its holders."""
+        self.unknown_schemata: set[str] = set()
 
     def _about(self, party: str) -> Entry:
         if party not in self.additions:
@@ -110,6 +111,8 @@ class _File:
             self.captions[thing.id] = next(iter(thing.texts("caption")), thing.id)
         elif thing.schema not in words["not_parties"]:
             self.parties.append(party := _party(thing))
+            if thing.schema not in words["types"]:
+                self.unknown_schemata.add(thing.schema)
             if addresses := thing.values("addressEntity"):
                 self.addresses.append((party, addresses))
 
@@ -150,6 +153,9 @@ class _File:
         if nameless:
             shown = ", ".join(nameless[:_SHOWN_IDS])
             source.notify(f"{len(nameless)} entities without name or number are skipped: {shown}")
+        if self.unknown_schemata:
+            shown = ", ".join(f"{one!r:.40}" for one in sorted(self.unknown_schemata)[:_SHOWN_IDS])
+            source.notify(f"entities of an unknown schema are loaded without a type: {shown}")
 
 
 def read_ftm(source: Source) -> Iterator[Entry | PlainEntry]:

@@ -1,9 +1,10 @@
 """What the properties of a FollowTheMoney entity say about a party."""
 
 from collections.abc import Callable, Container, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from ..files.rows import column_key
 from .vocabulary import vocabulary
 
 
@@ -21,15 +22,16 @@ class Properties(NamedTuple):
     """Each value with its kind."""
 
 
+@lru_cache(maxsize=256)
 def schema_named(text: str) -> str:
-    """Return a known schema as FollowTheMoney spells it, whatever its letter case."""
-    return _schemata().get(text.strip().casefold(), text)
+    """Return a known schema as FollowTheMoney spells it, whatever its case and spacing."""
+    return _schemata().get(column_key(text), text)
 
 
 @cache
 def _schemata() -> dict[str, str]:
     words = vocabulary("ftm")
-    return {name.casefold(): name for name in (*words["types"], *words["not_parties"])}
+    return {column_key(name): name for name in (*words["types"], *words["not_parties"])}
 
 
 def screened_properties() -> set[str]:

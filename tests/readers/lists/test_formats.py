@@ -113,20 +113,24 @@ def test_us_csl(read):
 
 
 def test_follow_the_money_keeps_parties_and_unknown_kinds(read):
+    notices = []
     firm, person, unknown = read(
         ftm(
             ("Company", {"name": ["Halvex", "Хальвекс"], "weakAlias": ["HX"], "leiCode": ["L1"]}),
             ("Address", {"name": ["1 Quay"]}),
             ("Person", {"firstName": ["Ilmar"], "lastName": ["Dorvan"], "nationality": ["ee"]}),
             ("Spaceship", {"name": ["Orlen"]}),
-        )
+        ),
+        notify=notices.append,
     )
     assert (firm.list, firm.aliases, firm.weak_aliases) == ("Our list", ("Хальвекс",), ("HX",))
     assert (values(firm), person.name, person.countries) == (["L1"], "Ilmar Dorvan", ("ee",))
     assert (unknown.name, unknown.type) == ("Orlen", None)
+    [notice] = notices
+    assert notice.endswith("unknown schema are loaded without a type: 'Spaceship'")
 
 
-@pytest.mark.parametrize("respell", [str.lower, str.upper, " {} ".format])
+@pytest.mark.parametrize("respell", [str.lower, str.upper, " {}. ".format])
 def test_a_schema_is_read_in_any_letter_case(read, respell):
     rows = [
         ("Person", {"name": ["Ilmar Dorvan"]}),
