@@ -16,4 +16,5 @@ spec:
           args: [acrostream, watchlist, update, ofac-sdn, un, --every, 1h]
           resources:
             requests: {cpu: 100m, memory: 1Gi}
-            limits: {memory: 3Gi}
+            # It builds the index, which for a million entries takes over 3 GB.
+            limits: {memory: 5Gi}
