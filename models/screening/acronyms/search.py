@@ -188,6 +188,13 @@ def _pair(question: Question, query: int, listed: int) -> tuple[int, int]:
 
 
 @inlined
+def _initials(question: Question, query: int) -> int:
+    if question.query_is_short:
+        return 1 << symbol(question.shorts[query]["text"][0])
+    return question.longs[query]["initials"]
+
+
+@inlined
 def _sift(question: Question, query: int, first: int, stop: int, sifted: Rows) -> int:
     """List the listed forms from `first` up to `stop` that may go with a query, and count them.
 
@@ -245,13 +252,14 @@ def search_acronyms(question: Question, scratch: Scratch, results: Records) -> i
 
     Unless that is under the room for them, some were not written.
     """
-    shorts, longs, starts = question.shorts, question.longs, question.starts
     found, is_short, sifted = 0, question.query_is_short, scratch.sifted
-    for query in range(len(shorts) if is_short else len(longs)):
-        initials = 1 << symbol(shorts[query]["text"][0]) if is_short else longs[query]["initials"]
-        for initial in range(SYMBOLS):
-            end = starts[initial + (initials >> initial & 1)]
-            for first in range(starts[initial], end, len(sifted)):
+    for initial in range(SYMBOLS):
+        end = question.starts[initial + 1]
+        # Each block of the list serves all queries while it is in the processor's cache.
+        for first in range(question.starts[initial], end, len(sifted)):
+            for query in range(len(question.shorts) if is_short else len(question.longs)):
+                if not _initials(question, query) >> initial & 1:
+                    continue
                 count = _sift(question, query, first, min(first + len(sifted), end), sifted)
                 _prefetch_words(question, sifted[: count if is_short else 0])
                 for at in sifted[:count]:
