@@ -1,5 +1,6 @@
 """The Screener against brute force, and against itself unpruned."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -33,6 +34,7 @@ def _screener(entities: Sequence[Entity], **options: Any) -> Screener:
     snapshot = Snapshot.from_entities(entities)
     screener = Screener(ScreeningEngine(snapshot, Settings(device="cpu"), **options))
     screener.screen(_WARM_UP)
+    gc.collect()  # Reading the list left this to do.
     return screener
 
 

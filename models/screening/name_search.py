@@ -17,13 +17,13 @@ from .index.building import listed_table
 from .index.parts import Indexed
 from .parsing.customers import Customer
 from .parsing.fields import may_have_acronym
-from .parsing.keys import Keys, find_keys, keyed
+from .parsing.keys import Keys, find_keys, keyed, owners_of
 from .parsing.layout import Ints
 from .parsing.listed import ListedName, ListedNames
 from .parsing.names import Name
 from .parsing.weights import PRUNING, SCORES, WORDS
 from .signals.factors import Search
-from .signals.family_names import dated_keys, family_keys, family_words
+from .signals.family_names import dated_keys, family_words, listed_keys
 from .signals.identifiers import IdentifierHit, shared_number
 from .signals.same_script import are_comparable, other_characters_cost
 from .signals.summaries import summarise_customers
@@ -32,6 +32,8 @@ from .words.contained import ContainedNames
 from .words.matcher import Link, WordMatcher
 from .words.pruning import Queries
 from .words.rarity import Rarity, lay_out
+
+_NO_PAIRS = np.empty((0, 2), np.int64)
 
 Settled = Callable[[int, int], bool]
 """Whether a customer has a match with an entry already that no acronym could better."""
@@ -65,7 +67,7 @@ class Batch:
             dated_keys(one, name) if one.birth_dates else ()
             for one, name in zip(theirs, names, strict=True)
         ]
-        self.families = Keys.of(self.dated) if any(self.dated) else None
+        self.dated_keys = Keys.of(self.dated) if any(self.dated) else None
         countries = {
             at: theirs[at].all_country_bits()
             for at, name in enumerate(names)
@@ -90,7 +92,7 @@ class NameSearch:
             self._reach = 1 + PRUNING.wider * max(0.0, PRUNING.tuned_at - review)
         table = listed_table(arrays)
         self.listed = ListedNames(table, arrays["details"], arrays["details_bounds"]).at
-        self._exact, self._families = keyed(arrays, "exact"), keyed(arrays, "families")
+        self._exact, self._dated = keyed(arrays, "exact"), keyed(arrays, "dated")
         self._numbers = keyed(arrays, "numbers")
         self._words = WordMatcher(table, arrays, rarity)
         runs = keyed(arrays, "runs")
@@ -126,17 +128,18 @@ class NameSearch:
 
     def _hits(self, batch: Batch, is_settled: Settled) -> Iterator[NameHit]:
         by_words: dict[tuple[int, int], float] = {}
-        yield from self._by_words(batch, by_words)
+        dated = owners_of(self._dated, batch.dated_keys) if batch.dated_keys else _NO_PAIRS
+        yield from self._by_words(batch, dated, by_words)
         yield from self._by_acronym(batch, is_settled)
-        yield from self._by_family_name(batch)
+        yield from self._by_family_name(batch, dated)
         yield from self._by_containment(batch, by_words)
 
     def candidates(self, some: Sketches, queries: Queries) -> Ints:
         """Return the sketch of each customer whom a name or a number could pair with an entry."""
         forms = forms_of(some.shorts, some.long_countries, some.long_names, queries.table)
         as_short, as_long = self._acronyms.plausible(forms, queries.least)
-        similar = self._words.similar(queries, self._reach)
-        tables = (self._exact, self._families, self._numbers)
+        similar = self._words.similar(queries, _NO_PAIRS, self._reach)
+        tables = (self._exact, self._dated, self._numbers)
         owners = (
             np.array([at for own in tables for at, _ in find_keys(own, some.keys)], np.int64),
             some.name_owners[[query for query, _, _ in similar]],
@@ -150,12 +153,14 @@ class NameSearch:
         """Say how the words of each two names pair up."""
         return self._words.links([hit.name for hit in hits], [hit.listed for hit in hits])
 
-    def _by_words(self, batch: Batch, scores: dict[tuple[int, int], float]) -> Iterator[NameHit]:
-        """Also note the `scores`, by query and listed name."""
+    def _by_words(
+        self, batch: Batch, dated: Ints, scores: dict[tuple[int, int], float]
+    ) -> Iterator[NameHit]:
+        """Also note the `scores`. The `dated` pairs share a word and a birth date."""
         pairs = find_keys(self._exact, batch.exact)
         yield from (batch.hit("exact", 1.0, query, listed) for query, listed in pairs)
         exact = set(pairs)
-        for query, listed, score in self._words.similar(batch.queries, self._reach):
+        for query, listed, score in self._words.similar(batch.queries, dated, self._reach):
             ours, theirs = batch.names[query], self.listed(listed).name
             left_to_twin = ours.is_person != theirs.is_person and (ours.has_twin or theirs.has_twin)
             if (query, listed) not in exact and not left_to_twin:
@@ -182,13 +187,13 @@ class NameSearch:
         for query, name, listed, score in found:
             yield NameHit("contained", score, batch.owners[query], name, listed)
 
-    def _by_family_name(self, batch: Batch) -> Iterator[NameHit]:
-        for query, number in find_keys(self._families, batch.families) if batch.families else ():
+    def _by_family_name(self, batch: Batch, dated: Ints) -> Iterator[NameHit]:
+        for query, number in sorted({(query, number) for query, number in dated.tolist()}):
             listed = self.listed(number)
             family, weights = family_words(listed.name), self._words.weights(number)
             rare = [at for at in family if weights[at] >= SCORES.rare_family_name]
             entity = self.entity(listed.entity)
-            if entity and {*batch.dated[query]} & {*family_keys(listed.name, entity, rare)}:
+            if entity and {*batch.dated[query]} & {*listed_keys(listed.name, entity, rare)}:
                 hit = batch.hit("family", SCORES.family_name, query, number)
                 [links] = self.links([hit])
                 if any(k.listed[0] in family and k.alike >= WORDS.least_joined for k in links):

@@ -27,7 +27,6 @@ def index_forms(table: ListedTable, countries: Ints, shorts: Records) -> Arrays:
     longs = longs.take(np.concatenate(rows))
     return {
         "longs": longs,
-        "long_masks": np.column_stack((longs["letters"], longs["initials"])),
         "lines": lines,
         "long_starts": np.array([0, *accumulate(map(len, rows))], np.int64),
         "short_starts": shorts["text"][:, 0].astype(np.int64).searchsorted(firsts),
@@ -43,7 +42,6 @@ class ListedForms:
         shorts = arrays["shorts"]
         self.forms = Forms(shorts, arrays["longs"], arrays["lines"], table)
         self.short_starts, self.long_starts = arrays["short_starts"], arrays["long_starts"]
-        self.masks = arrays["long_masks"]
         self._listed, self._logits, self._bounds = listed, arrays["logits"], arrays["logits_bounds"]
         self._entries, self._is_long = table.names["entry"], table.names["is_long"]
 

@@ -23,10 +23,10 @@ from .forms import (
 from .likelihood import Likelihood, likelihoods, read_long_forms
 from .listed import ListedForms
 from .priors import ListPrior, legal_form_odds
-from .search import RESULT, Forms, Needs, Question, Scratch, forms_of, search_acronyms
+from .search import RESULT, Forms, Question, Scratch, forms_of, search_acronyms
 
 _SIFTED_AT_ONCE = 2048
-_STYLES = np.array(STYLES, np.float32)
+_STYLES = np.array(STYLES)
 _WORTH_EXPLAINING = SCORES.least_supported
 
 
@@ -114,37 +114,18 @@ class AcronymMatcher:
     def plausible(self, asked: Forms, least: float, *, prune: bool = True) -> list[Records]:
         """Return the candidates: for asked short forms, then for long ones."""
         gain = self._prior.odds + (PRUNING.clsl_gain if prune else math.inf)
-        effects = (ACRONYMS.per_nat * ACRONYMS.most_for_country, 0, ACRONYM_FIELDS.other_country)
+        effects = (0, ACRONYM_FIELDS.other_country, ACRONYMS.per_nat * ACRONYMS.most_for_country)
         odds = [(least - effect - ACRONYMS.even_score) / ACRONYMS.per_nat for effect in effects]
-        needs, side, listed = (
-            Needs(*(need - gain for need in odds)),
-            self._listed,
-            self._listed.forms,
-        )
-        paths = np.empty((4, MAX_SHORT_LETTERS + 1), np.float32)
+        needs, own = np.array([need - gain for need in odds], np.float32), self._listed
+        paths = np.empty((4, MAX_SHORT_LETTERS + 1))
         scratch = Scratch(paths, np.empty(_SIFTED_AT_ONCE, np.uint32), np.empty(MAX_WORDS, WORD))
         found: list[Records] = []
-        for forms in (
-            (
-                asked.shorts,
-                listed.longs,
-                side.masks,
-                listed.lines,
-                listed.table,
-                side.long_starts,
-                True,
-            ),
-            (
-                listed.shorts,
-                asked.longs,
-                side.masks,
-                asked.lines,
-                asked.table,
-                side.short_starts,
-                False,
-            ),
+        for shorts, longs, starts in (
+            (asked, own.forms, own.long_starts),
+            (own.forms, asked, own.short_starts),
         ):
-            question = Question(*forms, needs, _STYLES, prune)
+            forms = (shorts.shorts, longs.longs, longs.lines, longs.table, starts)
+            question = Question(*forms, shorts is asked, needs, _STYLES, prune)
             results, count = np.empty(0, RESULT), 1024
             while count >= len(results):
                 results = np.empty(count + 1, RESULT)

@@ -9,7 +9,18 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import entry, inlined
 from ...jit.instructions import LINE_LETTERS, count_bits, places_of, prefetch
-from ..parsing.layout import CORE, LINE, LISTED, LONG, Floats, Ints, ListedTable, NameTable, Records
+from ..parsing.layout import (
+    CORE,
+    LINE,
+    LISTED,
+    LONG,
+    Doubles,
+    Floats,
+    Ints,
+    ListedTable,
+    NameTable,
+    Records,
+)
 from ..parsing.weights import PRUNING
 from .styles import style_likelihood
 
@@ -21,16 +32,9 @@ RESULT = np.dtype(
     [("short", "<i4"), ("long", "<i4"), ("likelihood", "<f4"), ("odds", "<f4"), ("spare", "<f4")]
 )
 
+_OTHER_COUNTRY, _SAME_COUNTRY = 1, 2
 _LATE_START = PRUNING.late_start
 _INNER_LETTER, _SKIPPED_WORD = PRUNING.inner_letter, PRUNING.skipped_word
-
-
-class Needs(NamedTuple):
-    """The log odds that a pair must reach, by what is known of the countries."""
-
-    same_country: float
-    unknown_country: float
-    other_country: float
 
 
 class Forms(NamedTuple):
@@ -47,23 +51,22 @@ class Question(NamedTuple):
 
     shorts: Records
     longs: Records
-    masks: Ints
-    """The `letters` and `initials` of listed long forms, close together."""
     lines: Records
     table: ListedTable
     """Both hold the names of the long forms."""
     starts: Ints
     """Where each initial's group begins."""
     query_is_short: bool
-    needs: Needs
-    styles: Floats
+    needs: Floats
+    """The log odds that a pair must reach: with an unknown country, another, or the same."""
+    styles: Doubles
     prune: bool
 
 
 class Scratch(NamedTuple):
     """Memory for one search, since the compiled loops allocate none."""
 
-    paths: Floats
+    paths: Doubles
     sifted: Rows
     words: Records
 
@@ -112,18 +115,16 @@ def forms_of(
 
 
 @inlined
-def _needed(short: Any, long: Any, needs: Needs) -> float:
+def _needed(short: Any, long: Any, needs: Floats) -> float:
     """Return the log likelihood that a pair needs."""
     known = (short["countries"] != 0) & (long["countries"] != 0)
-    need = needs.same_country if short["countries"] & long["countries"] else needs.other_country
-    return (need if known else needs.unknown_country) - short["odds"]
+    return needs[int(known) + (short["countries"] & long["countries"] != 0)] - short["odds"]
 
 
 @inlined
-def _most_inner(short: Any, needs: Needs, slack: float) -> float:
-    """Return how many of its letters could be no word's initial, were all else at its best."""
-    spare = short["odds"] + slack - needs.same_country
-    return max(spare * (1 / _INNER_LETTER) - 1, 0.0) + 1e-6
+def _most_inner(spare: float) -> int:
+    """Return how many letters could be no word's initial, for so many nats; -1 for too few."""
+    return int(min(max(spare / _INNER_LETTER - 1, 0) + 1e-6, SYMBOLS)) - (spare < 0)
 
 
 @inlined
@@ -203,21 +204,20 @@ def _sift(question: Question, query: int, first: int, stop: int, sifted: Rows) -
     count = kept = 0
     slack = 0.0 if question.prune else np.inf
     if question.query_is_short:
-        short, masks = question.shorts[query], question.masks[first:stop]
-        letters = short["letters"]
-        inner_letters = int(min(_most_inner(short, question.needs, slack), SYMBOLS))
-        for at in range(len(masks)):
-            sifted[count] = first + at
-            within = count_bits(letters & ~masks[at, 1])
-            count += (letters & ~masks[at, 0] == 0) & (within <= inner_letters)
+        short, longs = question.shorts[query], question.longs[first:stop]
+        letters, countries, odds = short["letters"], short["countries"], short["odds"] + slack
+        if_same = _most_inner(odds - question.needs[_SAME_COUNTRY if countries else 0])
+        if_other = _most_inner(odds - question.needs[_OTHER_COUNTRY if countries else 0])
+        for at in range(len(longs)):
+            long, sifted[count] = longs[at], first + at
+            is_other = (long["countries"] != 0) & (long["countries"] & countries == 0)
+            within = count_bits(letters & ~long["initials"]) + (if_same - if_other) * is_other
+            count += (letters & ~long["letters"] == 0) & (within <= if_same)
     else:
-        long, shorts = question.longs[query], question.shorts[first:stop]
-        lacking, no_initials = ~long["letters"], ~long["initials"]
+        lacking, shorts = ~question.longs[query]["letters"], question.shorts[first:stop]
         for at in range(len(shorts)):
             sifted[count] = first + at
-            within = count_bits(shorts[at]["letters"] & no_initials)
-            fits = within <= _most_inner(shorts[at], question.needs, slack)
-            count += (shorts[at]["letters"] & lacking == 0) & fits
+            count += shorts[at]["letters"] & lacking == 0
     for at in sifted[:count]:
         short, long = _pair(question, query, at)
         ours, theirs = question.shorts[short], question.longs[long]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...jit.compiling import inner
-from ..parsing.layout import CORE, LEGAL, Floats, Records
+from ..parsing.layout import CORE, LEGAL, Doubles, Records
 from ..parsing.weights import ACRONYMS
 
 _COMPANY_AS_CO, _WHOLE_NUMBER = ACRONYMS.company_as_co, ACRONYMS.whole_number
@@ -12,7 +12,7 @@ _C, _O = b"CO"
 
 
 @inner
-def style_likelihood(short: Any, words: Records, style: Floats, paths: Floats) -> float:
+def style_likelihood(short: Any, words: Records, style: Doubles, paths: Doubles) -> float:
     """Return P(these letters | words) in one `weights.Style`, summed over all alignments."""
     share, skip_first, skip, skip_tail = style[0], style[1], style[2], style[3]
     skip_again, use_linking, use_legal, use_company = style[4], style[5], style[6], style[7]

@@ -15,7 +15,7 @@ from ..words.rarity import count_stems
 from .merging import Part, merge
 from .rows import KEYED_BY_ENTRY, KEYED_BY_NAME, read_rows
 
-LAYOUT = 3
+LAYOUT = 4
 """Raise this with any change to the arrays."""
 _READ_AT_ONCE = 20_000
 

@@ -14,7 +14,7 @@ from ..parsing.layout import LISTED, SHORT, WORD, Arrays, Records
 from ..parsing.listed import pack_details, read_listed
 from ..parsing.names import Name
 from ..parsing.weights import ACRONYMS
-from ..signals.family_names import family_keys
+from ..signals.family_names import listed_keys
 from ..signals.identifiers import number_keys
 from ..signals.summaries import summarise_entries
 from ..words.index import index_names
@@ -22,7 +22,7 @@ from ..words.matcher import workspace
 from ..words.rarity import lay_out
 from ..words.runs import index_runs
 
-KEYED_BY_NAME = ("exact", "families", "phrases", "runs")
+KEYED_BY_NAME = ("exact", "dated", "phrases", "runs")
 KEYED_BY_ENTRY = ("numbers", "countries")
 """These tables' rows have a `key`, and a name or an entry as their `owner`."""
 STRETCHES = ("words", "details", "logits")
@@ -71,9 +71,7 @@ def read_rows(
         **_logits(longs if scored else {}, len(names), clsl),
         "shorts": _shorts(with_acronyms, clsl),
         "exact": Keys.of([name.keys for name in names]).rows(),
-        "families": Keys.of(
-            [() if w else family_keys(n, entities[at]) for at, n, w in read]
-        ).rows(),
+        "dated": Keys.of([() if w else listed_keys(n, entities[at]) for at, n, w in read]).rows(),
         "phrases": phrases,
         "runs": index_runs(table, rows["is_distinct"]),
         "numbers": Keys.of(list(map(number_keys, entities))).rows(),

@@ -12,6 +12,7 @@ Records = NDArray[Any]
 Arrays = dict[str, Records]
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
 
 MAX_LETTERS = 40
 """Of a longer word, only this many letters are compared."""
@@ -74,8 +75,17 @@ LISTED = np.dtype(
     ]
 )
 
-OUTLINE = np.dtype([("bag", "<i8"), ("weight", "<f4"), ("size", "<i4")])
-"""A word's letters, its weight if it is a core word, and the size of its sound."""
+OUTLINE = np.dtype(
+    [
+        ("bag", "<i8"),  # of its letters
+        ("weight", "<f4"),  # 0 unless it is a core word
+        ("size", "i1"),  # of its sound
+        ("sound", "i1"),  # the first
+        ("first", "i1"),  # letter
+        ("second", "i1"),
+    ]
+)
+"""A word in a sixth of the bytes."""
 
 PARTY = np.dtype(
     [("countries", "<i8"), ("years", "<i8"), ("is_person", "?"), ("has_acronyms", "?")]

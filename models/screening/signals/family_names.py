@@ -27,10 +27,11 @@ def family_words(name: Name) -> list[int]:
     return [at for at in core[-2:] if not name.words[at].text.endswith(_PATRONYMICS)]
 
 
-def family_keys(name: Name, entity: Entity, words: Sequence[int] | None = None) -> list[str]:
-    """Key a listed person by birth date and family name, as `dated_keys` does."""
+def listed_keys(name: Name, entity: Entity, words: Sequence[int] | None = None) -> list[str]:
+    """Key a listed person by birth date and some words, by default all, as `dated_keys` does."""
     if not (entity.birth_dates and name.is_person and len(name.words) > 1):
         return []
     dates = list(filter(is_exact, entity.birth_dates))
-    words = family_words(name) if words is None else words
+    if words is None:
+        words = [at for at, word in enumerate(name.words) if word.role == CORE]
     return [f"{date} {name.words[at].stem}" for at in words for date in dates]

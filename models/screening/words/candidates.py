@@ -13,6 +13,7 @@ from ...jit.instructions import prefetch
 from ..parsing.keys import rows_with
 from ..parsing.layout import CORE, MAX_WORDS, Floats, Ints, Records, Workspace
 from ..parsing.weights import PRUNING, RARITY
+from .estimate import Outlines, new_outlines, note_near
 from .index import WordIndex, mask_weight
 from .letter_bags import joined_bag, likely_edit_cost
 from .near_words import NearNotes, near_words, new_notes
@@ -38,6 +39,7 @@ class Marks(NamedTuple):
     picked: Ints
     probes: Records
     notes: NearNotes
+    outlines: Outlines
     also: Floats
     promising: NDArray[np.bool_]
 
@@ -47,7 +49,7 @@ def new_marks(index: WordIndex) -> Marks:
     clock, names, picked = (np.zeros(size, np.int64) for size in (1, *[len(index.totals)] * 2))
     also, promising = np.empty(_POSTINGS_AT_ONCE, np.float32), np.empty(_POSTINGS_AT_ONCE, np.bool_)
     probes, notes = np.empty(MAX_WORDS, PROBE), new_notes(index.spellings)
-    return Marks(clock, names, picked, probes, notes, also, promising)
+    return Marks(clock, names, picked, probes, notes, new_outlines(index), also, promising)
 
 
 @inner
@@ -67,7 +69,8 @@ def _lightest(probes: Records, total: float) -> int:
 
 
 @inlined
-def _pick(marks: Marks, name: int, count: int) -> int:
+def pick(marks: Marks, name: int, count: int) -> int:
+    """Add a name to the `count` that are picked, unless it is among them."""
     if marks.names[name] == marks.clock[0]:
         return count
     marks.names[name], marks.picked[count] = marks.clock[0], name
@@ -79,11 +82,27 @@ def _names_with(index: WordIndex, word: int) -> int:
     return int(index.posting_starts[word + 1] - index.posting_starts[word])
 
 
-@inner
+@inlined
+def _note_near(index: WordIndex, near: Any, place: int, marks: Marks) -> None:
+    """A word stands for those spelled the same, which follow it and have no postings."""
+    for word in range(near["word"], len(index.outlines)):
+        if word > near["word"] and _names_with(index, word):
+            break
+        note_near(marks.outlines, word, place, near["alike"], marks.clock[0])
+
+
+@inlined
+def _is_signed_apart(index: WordIndex, near: Any, probe: Any, work: Workspace) -> bool:
+    """THOMSON is close to THOMPSON, but its names' signatures do not show that."""
+    by_sound, by_group = signature(index.table.vocabulary[near["word"]], work)
+    return by_sound != probe["by_sound"] and by_group != probe["by_group"]
+
+
+@inlined
 def _pick_by_postings(
     index: WordIndex, word: int, found: Found, probes: Records, marks: Marks, count: int
 ) -> int:
-    weight, mask, rest, hopeful = found
+    weight, mask, rest, hopeful = np.float32(found[0]), found[1], np.float32(found[2]), found[3]
     end, block = index.posting_starts[word + 1], len(marks.also)
     for first in range(index.posting_starts[word], end, block):
         stop = min(first + block, end)
@@ -93,7 +112,7 @@ def _pick_by_postings(
             promising[at] = is_promising(weight, also[at], rest, rests[at], hopeful)
         for at in range(len(rests)):
             if promising[at]:
-                count = _pick(marks, index.posting_names[first + at], count)
+                count = pick(marks, index.posting_names[first + at], count)
     return count
 
 
@@ -116,13 +135,16 @@ def _pick_by_words(
         for near in nears:
             prefetch(index.posting_starts, near["word"])
             prefetch(index.weights, near["word"])
+            prefetch(marks.outlines.nearness, near["word"])
         for near in nears:
             prefetch(index.posting_signatures, index.posting_starts[near["word"]])
             prefetch(index.rests, index.posting_starts[near["word"]])
         hopes = _FEW_NAMES
         for near in nears:
             names, alike = _names_with(index, near["word"]), near["alike"]
-            if not (lightest & bit and names > _MANY_NAMES):
+            _note_near(index, near, probe["at"], marks)
+            is_left_to_others = lightest & bit and names > _MANY_NAMES
+            if not is_left_to_others or _is_signed_apart(index, near, probe, work):
                 hopeful = alike >= _HOPEFUL_ALIKE and names <= hopes
                 hopes -= names * hopeful
                 weight = min(word["weight"], index.weights[near["word"]]) * trust_in(alike, reach)
@@ -198,7 +220,7 @@ def _pick_by_phrases(
             if weight >= 0 and is_promising(
                 max(ours, weight) * trust, also, total - ours, rest, hopeful
             ):
-                count = _pick(marks, name, count)
+                count = pick(marks, name, count)
     return count
 
 

@@ -27,7 +27,7 @@ from ..parsing.layout import (
     Workspace,
 )
 from ..parsing.weights import PRUNING
-from .letter_bags import letter_bag
+from .letter_bags import letter_bag, outline_word
 from .near_words import NEAR, Spellings, make_ready
 from .search_keys import phrase_keys, signature, word_keys
 
@@ -173,9 +173,7 @@ def _postings(table: ListedTable, standing_for: Records) -> tuple[Records, Recor
 def _add_up(index: WordIndex, costs: Floats) -> None:
     names, words, vocabulary = index.table
     for word in range(len(vocabulary)):
-        own, outline = vocabulary[word], index.outlines[word]
-        outline["bag"], outline["size"] = letter_bag(own, costs), own["sound_size"]
-        outline["weight"] = index.weights[word] if own["role"] == CORE else 0
+        outline_word(vocabulary[word], index.weights[word], costs, index.outlines[word])
     for at in range(len(names)):
         total = 0.0
         for word in words[names[at]["start"] : names[at]["start"] + names[at]["size"]]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...jit.compiling import inlined, inner
 from ...jit.instructions import count_bits
-from ..parsing.layout import Floats
+from ..parsing.layout import CORE, Floats
 from ..parsing.sounds import FAMILY
 from ..parsing.weights import PRUNING
 
@@ -25,10 +25,24 @@ def letter_bag(word: Any, costs: Floats) -> int:
     return bag
 
 
+@inner
+def outline_word(word: Any, weight: float, costs: Floats, outline: Any) -> None:
+    """Fill in a `layout.OUTLINE`."""
+    outline["bag"], outline["weight"] = letter_bag(word, costs), weight * (word["role"] == CORE)
+    outline["size"], outline["sound"] = word["sound_size"], word["sound"][0]
+    outline["first"], outline["second"] = word["text"][0], word["text"][1]
+
+
 @inlined
 def joined_bag(one: int, other: int) -> int:
     """Return the bag of two words run together."""
     return one | other | (one & other & (1 << _AGAIN) - 1) << _AGAIN
+
+
+@inlined
+def letters_beyond(one: int, other: int) -> int:
+    """Count the letters that only the first word has."""
+    return count_bits(one & ~other & (1 << _AGAIN) - 1)
 
 
 @inlined

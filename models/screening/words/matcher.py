@@ -77,14 +77,19 @@ class WordMatcher:
             words[names[listed]["start"] :][: names[listed]["size"]]
         ].tolist()
 
-    def similar(self, queries: Queries, reach: float) -> list[tuple[int, int, float]]:
-        """Return query, listed name and score, where other fields could make that enough."""
+    def similar(self, queries: Queries, sure: Ints, reach: float) -> list[tuple[int, int, float]]:
+        """Return query, listed name and score, where other fields could make that enough.
+
+        The `sure` pairs of query and listed name are never pruned.
+        """
         pairs: list[tuple[int, int, float]] = []
         room, query = 256 + _ROOM_PER_QUERY * len(queries.parties), 0
         with self._scratch() as scratch:
             while query < len(queries.parties):
                 results, room = np.empty(room, RESULT), 4 * room
-                found, query = search_words(self._index, queries, *scratch, reach, query, results)
+                found, query = search_words(
+                    self._index, queries, sure, *scratch, reach, query, results
+                )
                 pairs += results[:found].tolist()
         return pairs
 

@@ -11,7 +11,7 @@ from ..parsing.keys import KeyTable, rows_with
 from ..parsing.layout import Ints, Records, Workspace
 from ..parsing.weights import PRUNING
 from .letter_bags import differing_bits, letter_bag, most_differing_bits
-from .search_keys import group_key, prefetch_buckets, text_key, word_keys
+from .search_keys import group_key, prefetch_buckets, text_key, text_keys, word_keys
 from .similarity import same_text, similarity
 
 NEAR = np.dtype([("word", "<i4"), ("alike", "<f4")])
@@ -65,11 +65,12 @@ def _with_shared_key(spellings: Spellings, word: Any, work: Workspace, notes: Ne
     bag, count = letter_bag(word, work.costs), 0
     selective = word["sound_size"] >= _SELECTIVE or word["group"] != 0
     notes.clock[0] += 1
-    for key in keys:
-        by_spelling = not word["group"] or key != group_key(word)
+    for number, key in enumerate(keys):
+        # Equivalents sound nothing alike, and a slip of the finger may break a rule of respelling.
+        by_sound = number < len(keys) - text_keys(word) and key != group_key(word)
         bucket = rows[starts[key >> shift] : starts[(key >> shift) + 1]]
         most_cost = (1 - _LEAST_ALIKE) * max(word["sound_size"], 1)
-        most_bits = most_differing_bits(most_cost) if by_spelling else 64
+        most_bits = most_differing_bits(most_cost) if by_sound else 64
         for at in notes.rows[: _close_rows(bucket, key, bag, most_bits, notes.rows)]:
             row: Any = bucket[at]
             if notes.met[row["owner"]] != notes.clock[0]:

@@ -11,8 +11,9 @@ from ..parsing.weights import ACRONYM_FIELDS, FIELDS, PRUNING, SCORES
 PROBE = np.dtype([("by_sound", "<i8"), ("by_group", "<i8"), ("weight", "<f4"), ("at", "<i4")])
 """A core word of the query: its signatures, its weight and its place."""
 
-_HOPEFUL, _STRICT = PRUNING.hopeful, PRUNING.strict
-_SPARE, _DISTRUST = PRUNING.spare, PRUNING.distrust
+# In single precision, twice as many postings are weighed at once.
+_HOPEFUL, _STRICT = (tuple(map(np.float32, pair)) for pair in (PRUNING.hopeful, PRUNING.strict))
+_SPARE, _ZERO, _DISTRUST = np.float32(PRUNING.spare), np.float32(0), PRUNING.distrust
 _SAME_COUNTRY, _SAME_BIRTH_DATE = ACRONYM_FIELDS.same_country, FIELDS.same_birth_date
 _LEAST_SUPPORTED = SCORES.least_supported
 
@@ -68,7 +69,7 @@ def is_promising(
 
     A close spelling that leads to few names is `hopeful`: the index may have missed another word.
     """
-    ours, theirs = our_rest - also, max(their_rest - also, 0.0)
+    ours, theirs = our_rest - also, max(their_rest - also, _ZERO)
     conflict, extra = _HOPEFUL if hopeful else _STRICT
     doubt = conflict * min(ours, theirs) + extra * abs(ours - theirs)
     return weight + also >= doubt + min(_SPARE, ours + theirs)

@@ -117,6 +117,12 @@ def word_keys(word: Any, work: Workspace) -> int:
 
 
 @inlined
+def text_keys(word: Any) -> int:
+    """Count the last of `word_keys`, which are made of its letters as written."""
+    return int(word["size"] >= 3) + word["size"] * int(word["size"] > 3)
+
+
+@inlined
 def _three_bits(key: int) -> int:
     return 1 << (key >> 13 & 63) | 1 << (key >> 19 & 63) | 1 << (key >> 25 & 63)
 

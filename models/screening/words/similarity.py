@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from ...jit.compiling import inlined, inner
 from ...jit.instructions import count_bits
 from ..parsing.layout import MAX_LETTERS, NUMERALS, Floats, Records
@@ -12,7 +14,8 @@ _VOWELS = sum(1 << (letter & 31) for letter in b"AEIOU")
 _ASCII = 127  # A mask, which tells the compiler that an index does not count from the end.
 _ROUNDING = 1e-3
 _RESPELLED, _EQUIVALENT, _CLIPPED = WORDS.respelled, WORDS.equivalent, WORDS.clipped
-_TRANSPOSITION, _FIRST_LETTER = WORDS.transposition, WORDS.first_letter
+# One double would make every cell of the table convert back and forth.
+_TRANSPOSITION, _FIRST_LETTER = np.float32(WORDS.transposition), np.float32(WORDS.first_letter)
 _LONG_WORD, _PAST_LONG_WORD = WORDS.long_word, WORDS.past_long_word
 _CONSONANTS_KEPT = WORDS.consonants_kept
 _ONE_TYPO, _KNOWN_APART = WORDS.one_typo, WORDS.known_apart
@@ -52,7 +55,7 @@ def _edit_cost(one: Any, other: Any, most: float, costs: Floats, rows: Floats) -
     a, b = one["sound"], other["sound"]
     height, width = int(one["sound_size"]), int(other["sound_size"])
     gap = VOWELLESS_GAP if one["vowelless"] != other["vowelless"] else GAP
-    opening, least_before = _FIRST_LETTER * costs[a[0], b[0]], 0.0
+    opening, least_before = _FIRST_LETTER * costs[a[0], b[0]], np.float32(0)
     rows[0, 0] = 0
     for j in range(width):
         rows[0, j + 1] = rows[0, j] + costs[b[j] & _ASCII, gap]
