@@ -72,7 +72,7 @@ def against_json(inputs: Inputs) -> Iterator[Figure]:
         }
         plain: list[float] = []
         costs: dict[str, list[float]] = {kind: [] for kind in kinds}
-        drain(stack, records, 1)  # Fills the score cache.
+        drain(stack, records, 1)  # Builds the index.
         for _ in range(_ROUNDS):
             plain.append(drain(stack, records, 1)[1])
             for kind, (encode, settings) in kinds.items():

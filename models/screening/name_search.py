@@ -33,6 +33,7 @@ from .words.matcher import Link, WordMatcher
 from .words.pruning import Queries
 from .words.rarity import Rarity, lay_out
 
+_RARE_FAMILY_NAME = float(np.float32(SCORES.rare_family_name))  # As weights are stored.
 _NO_PAIRS = np.empty((0, 2), np.int64)
 
 Settled = Callable[[int, int], bool]
@@ -191,7 +192,7 @@ class NameSearch:
         for query, number in sorted({(query, number) for query, number in dated.tolist()}):
             listed = self.listed(number)
             family, weights = family_words(listed.name), self._words.weights(number)
-            rare = [at for at in family if weights[at] >= SCORES.rare_family_name]
+            rare = [at for at in family if weights[at] >= _RARE_FAMILY_NAME]
             entity = self.entity(listed.entity)
             if entity and {*batch.dated[query]} & {*listed_keys(listed.name, entity, rare)}:
                 hit = batch.hit("family", SCORES.family_name, query, number)

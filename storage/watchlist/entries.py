@@ -18,7 +18,7 @@ from .array_files import Arrays
 
 LAYOUT = "1"
 """Raise this with any change to the arrays of `entry_arrays`."""
-_ENTITIES = TypeAdapter(Sequence[Entity])
+_ENTITIES = TypeAdapter(list[Entity])
 # Within a string a quotation mark is escaped, so these are found in the structure alone.
 _START = re.compile(rb'\{"list":')
 _ID = re.compile(rb',"id":("[^"\\]*(?:\\.[^"\\]*)*")')
@@ -28,7 +28,7 @@ _REMEMBERED = 16_384
 
 def canonical_text(entities: Sequence[Entity]) -> bytes:
     """Leaving defaults out keeps versions the same when a later release adds a field."""
-    return _ENTITIES.dump_json(entities, exclude_defaults=True)
+    return _ENTITIES.dump_json(list(entities), exclude_defaults=True)
 
 
 def entry_arrays(text: bytes) -> Arrays:

@@ -213,8 +213,7 @@ class _Pruning(NamedTuple):
     light_share: float = 0.25  # and neither are further ones, up to this share of its weight
     spare: float = 1.5  # weight to share beyond `hopeful` or `strict`
     distrust: float = 2.0  # a word counts for less by this many times its difference
-    unseen_alike: float = 0.8  # taken for a short word's other spellings, and for phrases
-    not_near_alike: float = 0.76  # the most for two words that the index does not call near
+    unseen_alike: float = 0.8  # taken for phrases, and for spellings that the index may miss
     underestimate: float = 0.02  # by which an estimated score may fall short
     cost_per_bit: float = 0.4  # in edits, for each bit by which two bags of letters differ
     free_bits: int = 2  # so that one wrong letter, which is four bits, costs under one edit

@@ -28,7 +28,7 @@ _NEARNESS = np.dtype([("places", "<i8"), ("alike", "<f4"), ("tick", "<i4")])
 _PARTNER = np.dtype([("alike", "<f4"), ("shared", "<f4"), ("own", "<f4")])
 """How alike a word's best partner is, the weight that they share, and the word's own."""
 _LEAST, _LEAST_JOINED = WORDS.least, WORDS.least_joined
-_NOT_NEAR, _SHORTENED = PRUNING.not_near_alike, PRUNING.shortened_alike
+_NOT_NEAR, _SHORTENED = PRUNING.unseen_alike, PRUNING.shortened_alike
 
 
 class Outlines(NamedTuple):
