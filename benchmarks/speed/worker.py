@@ -39,7 +39,7 @@ def through_kafka(inputs: Inputs) -> Iterator[Figure]:
     """A shared machine's speed drifts, so each round measures capacity and the peers anew."""
     entities, records = inputs.entities(), inputs.records()
     drains: list[tuple[float, float, float]] = []
-    halves, steady, echoed = list[Point](), list[Point](), list[Point]()
+    halves, steady, clean, echoed = (list[Point]() for _ in range(4))
     with running_stack(entities, optimised_broker=True) as stack:
         with new_worker(stack):  # Fills the caches, and lets the broker's JVM compile.
             warm_at = time.monotonic() + _WARMING_SECONDS
@@ -50,6 +50,7 @@ def through_kafka(inputs: Inputs) -> Iterator[Figure]:
             drains.append((capacity, ours, ours / peer_rate(entities, records[:200])))
             halves.append(_latency(stack, records, capacity / 2))
             steady.append(_latency(stack, records, _ECHO_RATE))
+            clean.append(_latency(stack, inputs.records(clean=True), _ECHO_RATE))
             echoed.append(_latency(stack, records, _ECHO_RATE, ECHO))
         capacity, ours, ratio = _medians(drains)
         curve = {load: _latency(stack, records, load * capacity) for load in _OTHER_LOADS}
@@ -58,7 +59,9 @@ def through_kafka(inputs: Inputs) -> Iterator[Figure]:
     yield Figure("worker against rapidfuzz", ratio, "times", at_least=45)
     yield Figure("capacity of one process", capacity, "records/s")
     yield Figure("capacity with --processes 2", together, "records/s")
-    yield from _beside_echo(steady, echoed)
+    yield Figure(f"median latency of a bare echo at {_ECHO_RATE}/s", _medians(echoed)[1], "ms")
+    yield from _beside_echo("all records", steady, echoed)
+    yield from _beside_echo("clean customers", clean, echoed)
     curve[0.5] = _medians(halves)
     for load, (_, median, tail) in sorted(curve.items()):
         limits = (15, 40) if load == 0.5 else (None, None)
@@ -70,10 +73,9 @@ def through_kafka(inputs: Inputs) -> Iterator[Figure]:
         draw_latency(sorted(curve.values()), inputs.plot)
 
 
-def _beside_echo(steady: Sequence[Point], echoed: Sequence[Point]) -> Iterator[Figure]:
+def _beside_echo(kind: str, steady: Sequence[Point], echoed: Sequence[Point]) -> Iterator[Figure]:
     ratios = [ours[1] / bare[1] for ours, bare in zip(steady, echoed, strict=True)]
-    yield Figure(f"median latency at {_ECHO_RATE} records/s", _medians(steady)[1], "ms")
-    yield Figure("  of a bare aiokafka echo", _medians(echoed)[1], "ms")
+    yield Figure(f"median latency of {kind} at {_ECHO_RATE}/s", _medians(steady)[1], "ms")
     yield Figure("  against the echo", statistics.median(ratios), "times", at_most=1.7)
     yield Figure("  in the best round", min(ratios), "times")
     yield Figure("  in the worst round", max(ratios), "times")

@@ -68,6 +68,7 @@ def load(
             after = watchlist.load_packed(packed, force=force, prepare=indexing)
             if before and before.version == after.version:
                 remark("Nothing changed: the version stays, with a new check time.")
+                indexing(watchlist.live())  # A new release needs a new index.
         for emptied in (name for name, read in lists.items() if not read.entities):
             watchlist.remove(emptied, prepare=indexing)
             remark(f"The list {emptied} is empty, and is taken out.")

@@ -24,7 +24,9 @@ from ..runtime.garbage import collector_paused
 from .assessing import Rules
 
 _WARM_UP = [Entity(list="warm-up", id="1", name="Norvale Keswick Quarry Works", aliases=("ZKQV",))]
-_WARM_UP_NAMES = ("NKQW", "Zarn Keld Quay Ventures", "Norvale Keswik Quarry Works", "Li Minsu")
+_WARM_UP_NAMES = (
+    "NKQW", "Zarn Keld Quay Ventures", "Norvale Keswik Quarry Works", "Li Minsu", "Ильмар Дорван",
+)  # fmt: skip
 
 
 def policy_of(settings: ScreeningSettings, *, exhaustive: bool = False) -> Policy:

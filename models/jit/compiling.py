@@ -16,6 +16,9 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _RELATIVE_IMPORT = re.compile(r"^from (\.+)([\w.]*) import (.*)", re.MULTILINE)
 # Counting references to arrays would double the time of a loop that makes none.
 _NO_ALLOCATION: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+# Nothing is called through a C pointer, and such a wrapper is a second copy to optimise.
+_NO_POINTER: dict[str, Any] = {"no_cfunc_wrapper": True}
+_INNER = _NO_ALLOCATION | _NO_POINTER
 
 
 @cache
@@ -41,6 +44,7 @@ def _checksum(path: Path) -> int:
 
 def _compile(function: _Function, **options: Any) -> _Function:
     announce_compiling()
+    options |= _NO_POINTER
     # numba's cache notices changes to a function's own file only.
     function.__qualname__ += f"_{_checksum(Path(function.__code__.co_filename)):x}"
     try:
@@ -66,9 +70,9 @@ def entry(function: _Function) -> _Function:
 
 def inner(function: _Function) -> _Function:
     """Compile a function that makes no array into those that call it. Python does not call it."""
-    return extending.register_jitable(**_NO_ALLOCATION)(function)
+    return extending.register_jitable(**_INNER)(function)
 
 
 def inlined(function: _Function) -> _Function:
     """Like `inner`, for a few lines in a hot loop, where the call would cost more than they do."""
-    return extending.register_jitable(forceinline=True, **_NO_ALLOCATION)(function)
+    return extending.register_jitable(forceinline=True, **_INNER)(function)

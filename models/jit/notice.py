@@ -6,7 +6,7 @@ from typing import Any
 
 from numba.core import event
 
-NOTICE = "Compiling the inner loops. This can take half a minute, on the first run only."
+NOTICE = "Compiling the inner loops. This can take a minute or two, on the first run only."
 
 
 class _Listener(event.Listener):

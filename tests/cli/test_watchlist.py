@@ -37,6 +37,13 @@ def test_a_load_stores_the_index_with_the_version(store, tmp_path):
     assert (loaded.rows[0]["version"], "names") in cached
 
 
+def test_loading_a_list_again_builds_the_index_that_the_store_lacks(store, tmp_path):
+    run("watchlist", "load", write_ofac(tmp_path))
+    store.write({("watchlist-cache", key): None for key, _ in store.items("watchlist-cache")})
+    assert "Nothing changed" in run("watchlist", "load", tmp_path / "sdn.csv").stderr
+    assert "names" in {key.split(":")[1] for key, _ in store.items("watchlist-cache")}
+
+
 def test_load_remove_and_rollback(no_indexing, tmp_path):
     assert run("watchlist", "status").status == 1
     run("watchlist", "load", write_ofac(tmp_path))

@@ -152,7 +152,8 @@ def estimated_score(
             word, partner = ours[place], our_partners[place]
             partner["own"] = min(partner["own"], word["weight"])
             for at in range(len(words)):
-                other, noted = theirs[at], notes.nearness[words[at]]
+                noted: Any = notes.nearness[words[at]]
+                other = theirs[at]
                 alike = _likely_alike(word["bag"], word["size"], other)
                 if (noted["tick"] == np.int32(tick)) & noted["places"] >> place & 1:
                     alike = max(alike, noted["alike"])

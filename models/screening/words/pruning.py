@@ -62,9 +62,7 @@ def all_also_there(probes: Records, taken: int, signatures: Ints, weights: Float
 
 
 @inlined
-def is_promising(
-    weight: float, also: float, our_rest: float, their_rest: float, hopeful: bool
-) -> bool:
+def is_promising(weight: Any, also: Any, our_rest: Any, their_rest: Any, hopeful: bool) -> bool:
     """Weigh the word found, and those that seem to be there too, against what would be left.
 
     A close spelling that leads to few names is `hopeful`: the index may have missed another word.

@@ -1,5 +1,7 @@
 """Compare each query with the listed names picked for it."""
 
+from typing import Any
+
 import numpy as np
 
 from ...jit.compiling import entry, inlined, inner
@@ -101,7 +103,8 @@ def search_words(
             measure(queries.table, query, index, name, work)
             if measures[AGREED] <= min(measures[WEIGHT_LEFT], measures[WEIGHT_LEFT + 1]):
                 continue
-            score = np.float32(word_score(measures, index.table.names[name]["is_person"]))
+            listed: Any = index.table.names[name]
+            score = np.float32(word_score(measures, listed["is_person"]))
             if score >= _least(index, queries, query, name):
                 if found == len(results):
                     return before, query

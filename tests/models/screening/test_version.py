@@ -30,7 +30,7 @@ def test_the_version_is_pinned(monkeypatch):
     """A new value rescreens every kept customer. Change it here only if results can change."""
     monkeypatch.setattr(text_version, "version", lambda library: "1")
     monkeypatch.setattr(text_version.unicodedata, "unidata_version", "1")
-    assert fresh_version()[:16] == "a3c33b723b01594d"
+    assert fresh_version()[:16] == "b6dff5db5972d209"
 
 
 @pytest.mark.parametrize("library", ["anyascii", "pycountry"])

@@ -1,5 +1,7 @@
 import pytest
 
+from acrostream.models.languages.frequencies import world_weights
+from acrostream.models.screening.parsing.weights import SCORES
 from support.screening import entry, marked_letters, score, screen_one
 
 P, ORG = "person", "organization"
@@ -110,3 +112,11 @@ def test_evidence_ties_words_and_letters_to_the_names_as_written():
     assert pairs["GULF", None] == "unmatched"
     letters = {one.short: marked_letters(one) for one in match.evidence.alignments}
     assert letters == {"TECH": "Tech", "SRVCS": "Srvcs"}
+
+
+def test_a_family_name_of_just_the_least_weight_is_rare():
+    weights = world_weights()
+    family = next(w for w in weights if weights[w] == SCORES.rare_family_name and len(w) > 6)
+    listed = entry(f"{family}, Ilmar", type="person", birth_dates=("1971-03-09",))
+    event = screen_one(listed, name=f"Pavo {family}", type="person", birth_date="1971-03-09")
+    assert event.decision == "review"
