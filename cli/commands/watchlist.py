@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Generator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -68,7 +69,7 @@ def load(
             after = watchlist.load_packed(packed, force=force, prepare=indexing)
             if before and before.version == after.version:
                 remark("Nothing changed: the version stays, with a new check time.")
-                indexing(watchlist.live())  # A new release needs a new index.
+                _index(settings, watchlist.live())  # A new release needs a new index.
         for emptied in (name for name, read in lists.items() if not read.entities):
             watchlist.remove(emptied, prepare=indexing)
             remark(f"The list {emptied} is empty, and is taken out.")
@@ -197,26 +198,26 @@ def _opened(settings: "Settings") -> Generator[tuple["Watchlist", "Prepare"]]:
 
     with open_store(settings) as store:
         watchlist = Watchlist(store, settings.lists)
-        yield watchlist, _indexing(watchlist, settings)
+        yield watchlist, _indexing(settings)
 
 
-def _indexing(watchlist: "Watchlist", settings: "Settings") -> "Prepare":
+def _indexing(settings: "Settings") -> "Prepare":
+    return partial(_index, settings)
+
+
+def _index(settings: "Settings", snapshot: "Snapshot") -> None:
     """Index a version before it goes live, so that workers need not."""
+    from ...engine.expansion.prepared import lookup_of
+    from ...engine.screening import precompute
+    from ...schemas.errors import ModelError
 
-    def prepare(snapshot: "Snapshot") -> None:
-        from ...engine.expansion.prepared import lookup_of
-        from ...engine.screening import precompute
-        from ...schemas.errors import ModelError
-
-        try:
-            with busy(f"Indexing {len(snapshot.entities):,} entries"):
-                lookup_of(snapshot)
-                precompute(settings, snapshot)
-        except ModelError as error:
-            # A list held back is worse than a cache that each worker must fill.
-            remark(f"the names were not indexed in advance: {error}")
-
-    return prepare
+    try:
+        with busy(f"Indexing {len(snapshot.entities):,} entries"):
+            lookup_of(snapshot)
+            precompute(settings, snapshot)
+    except ModelError as error:
+        # A list held back is worse than a cache that each worker must fill.
+        remark(f"the names were not indexed in advance: {error}")
 
 
 def _update_once(settings: "Settings", feeds: list["Feed"], force: bool) -> bool:

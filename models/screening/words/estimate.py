@@ -1,6 +1,6 @@
 """Guess generously what two names would score, from the outlines of their words.
 
-Most names that are picked share one word with the query and no more. This tells so in a tenth of
+Most names that are picked share one word with the query and no more. This tells so in a fraction of
 the time that comparing the words would take.
 """
 
@@ -28,7 +28,7 @@ _NEARNESS = np.dtype([("places", "<i8"), ("alike", "<f4"), ("tick", "<i4")])
 _PARTNER = np.dtype([("alike", "<f4"), ("shared", "<f4"), ("own", "<f4")])
 """How alike a word's best partner is, the weight that they share, and the word's own."""
 _LEAST, _LEAST_JOINED = WORDS.least, WORDS.least_joined
-_NOT_NEAR, _SHORTENED = PRUNING.unseen_alike, PRUNING.shortened_alike
+_UNSEEN, _SHORTENED = PRUNING.unseen_alike, PRUNING.shortened_alike
 
 
 class Outlines(NamedTuple):
@@ -157,8 +157,8 @@ def estimated_score(
                 alike = _likely_alike(word["bag"], word["size"], other)
                 if (noted["tick"] == np.int32(tick)) & noted["places"] >> place & 1:
                     alike = max(alike, noted["alike"])
-                elif word["weight"] * other["weight"]:
-                    alike = min(alike, _NOT_NEAR)
+                elif alike >= _LEAST and word["weight"] * other["weight"]:
+                    alike = _UNSEEN  # The index would have found a closer spelling.
                 if word["first"] == other["first"] and _may_be_shortened(word, other):
                     alike = max(alike, _SHORTENED)
                 if alike >= _LEAST:

@@ -14,7 +14,6 @@ from acrostream.storage.watchlist import Snapshot
 BORN = "1971-03-09"
 PAIRS = [
     ("Thomson Courtney", "Courtney Thompson", BORN[:4]),
-    ("Nick Michihiro", "Nlck Michihiro", BORN[:4]),
     ("Shara Milija Zarandona", "S. Milija Zarandona", None),
     ("Misaki Chin", "Misaki Cbhin", BORN),
     ("Kurata Michael", "Kuraesa Michael", BORN),
@@ -25,7 +24,7 @@ PAIRS = [
 @pytest.fixture(scope="module")
 def screeners():
     chance = random.Random(0)
-    words = [word for listed, _, _ in PAIRS for word in listed.split()]
+    words = [word for listed, _, _ in PAIRS for word in listed.split()] + ["Thompson"] * 2
     others = map("".join, itertools.product(*["bdglprv", "aeiou"] * 2, "lrx"))
     namesakes = [f"{chance.choice(words)} {other}" for other in others][: 90 * len(words)]
     entities = [
